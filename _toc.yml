@@ -18,6 +18,7 @@ parts:
   - caption: Üben
     chapters:
       - file: book/aufgaben
+      - file: book/ueben
       - file: book/zusammenfassung
       - file: book/eigene-daten
   - caption: Anhang

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from chapter.pdf import missing_tools
+from chapter.export.pdf import missing_tools
 
 ROOT = Path(__file__).parents[1]
 JUPYTER_BOOK = shutil.which("jupyter-book", path=Path(sys.executable).parent)

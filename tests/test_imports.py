@@ -18,7 +18,7 @@ def imports(file):
 @pytest.mark.parametrize(
     ("files", "exempt", "forbidden"),
     [
-        ("book/_ext/chapter/*.py", [], ["evalxai"]),
+        ("book/_ext/chapter/**/*.py", [], ["evalxai"]),
         ("src/evalxai/**/*.py", [], ["sphinx", "docutils", "chapter"]),
         ("src/evalxai/__init__.py", [], [""]),
         ("src/evalxai/*.py", ["explorables"], ["matplotlib", "evalxai.plots"]),

@@ -59,7 +59,7 @@ def run(arguments: list[str]) -> None:
         case ["--version"]:
             from importlib.metadata import version
 
-            print("evalxai", version("evalxai"))
+            print("evalxai", version("evalxai-kapitel"))
         case ["praxis"]:
             gc.disable()  # searching the libraries for garbage, now and on exit, takes a sixth
             from evalxai.report import praxis

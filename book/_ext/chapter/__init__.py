@@ -5,22 +5,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
-FEATURES = [
-    "fresh",
-    "execution",
-    "checks",
-    "numbering",
-    "version",
-    "interface",
-    "figures",
-    "notebooks",
-    "pdf",
-    "explorables",
-    "quiz",
-]
+FEATURES = ["run", "checks", "numbering", "version", "html", "figures", "export"]
 
 
 def setup(app: "Sphinx") -> dict[str, Any]:
+    app.add_config_value("chapter_draft", False, "")  # set by the preview
     for feature in FEATURES:
         app.setup_extension(f"{__name__}.{feature}")
     return {"parallel_read_safe": False}

@@ -8,6 +8,8 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from chapter import order
+
 logger = logging.getLogger(__name__)
 
 
@@ -61,5 +63,5 @@ def check_figures(app: Sphinx, doctree: nodes.document) -> None:
 
 def setup(app: Sphinx) -> None:
     app.keep_going = True  # as with -W --keep-going: show all warnings, then exit with 1
-    app.connect("page-executed", check_cells, priority=100)
-    app.connect("doctree-read", check_figures, priority=100)
+    app.connect("page-executed", check_cells, priority=order.CHECK)
+    app.connect("doctree-read", check_figures, priority=order.CHECK)

@@ -4,6 +4,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from chapter import order
+
 
 def add_prefix(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Sphinx has just counted afresh from 1, so no number gets the prefix twice."""
@@ -22,4 +24,4 @@ def add_prefix(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 def setup(app: Sphinx) -> None:
     app.add_config_value("chapter_number", [], "env")
-    app.connect("env-get-updated", add_prefix, priority=900)
+    app.connect("env-get-updated", add_prefix, priority=order.REWRITE)

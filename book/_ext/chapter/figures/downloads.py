@@ -5,8 +5,8 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 from chapter.archive import zipped
-from chapter.catalogue import Catalogue
-from chapter.slides import slides
+from chapter.figures.catalogue import Catalogue
+from chapter.figures.slides import slides
 
 FOLDER = "abbildungen"
 

@@ -24,8 +24,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from chapter import runner
 from chapter.checks import BookError, check_printout
+from chapter.run import runner
 
 MAX_WORKERS = 4  # each takes up to 400 MB
 
@@ -48,7 +48,7 @@ def fingerprint(app: Sphinx) -> bytes:
     package = folder_of(app.config.chapter_package, app)
     versions = sorted(f"{d.name} {d.version}" for d in importlib.metadata.distributions())
     digest = hashlib.sha256(repr((sys.version, versions)).encode())
-    files = [*package.rglob("*"), *Path(__file__).parent.rglob("*")]
+    files = [*package.rglob("*"), *Path(__file__).parents[1].rglob("*")]
     for file in sorted([*files, *Path(app.srcdir).glob("_*.yml")]):
         if file.is_file() and "__pycache__" not in file.parts:
             digest.update(file.name.encode() + b"\0" + file.read_bytes())

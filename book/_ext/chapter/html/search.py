@@ -9,6 +9,8 @@ from sphinx.application import Sphinx
 from sphinx.search.de import SearchGerman
 from sphinx.writers.html5 import HTML5Translator
 
+from chapter import order
+
 ENGLISH_PREFIX = "Englisch "  # a definition opens with "Englisch *name, other name*."
 STEM = "^(.{3,}?)(?:e[mr]|[ens])*$"  # drops the endings of declension
 
@@ -71,4 +73,4 @@ def setup(app: Sphinx) -> None:
     app.add_search_language(German)
     app.add_node(Unsearched, html=(write, write))
     app.add_node(Unwritten, html=(skip, None))
-    app.connect("doctree-resolved", prepare, priority=990)  # after all who read the tree
+    app.connect("doctree-resolved", prepare, priority=order.FOLD)

@@ -10,7 +10,7 @@ from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
 from chapter.archive import zipped
-from chapter.citation import Book, Figure, joined
+from chapter.figures.citation import Book, Figure, joined
 
 WIDTH, HEIGHT = Pt(960), Pt(540)
 # Left, top, width and height in points.

@@ -46,7 +46,8 @@ def test_a_closed_pipe_is_no_error():
 
 
 @pytest.mark.parametrize(
-    ("option", "expected"), [("--help", "zeigt diese Hilfe"), ("--version", version("evalxai"))]
+    ("option", "expected"),
+    [("--help", "zeigt diese Hilfe"), ("--version", version("evalxai-kapitel"))],
 )
 def test_help_and_version_import_nothing_heavy(option, expected):
     result = evalxai(option, options=["-X", "importtime"])

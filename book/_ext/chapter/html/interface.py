@@ -7,7 +7,9 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-THEME = Path(__file__).parents[2] / "_theme"
+from chapter import order
+
+THEME = Path(__file__).parents[3] / "_theme"
 
 # Of MathJax's 24 MB: the program, its fonts and the TeX packages that it loads on demand.
 MATHJAX = files("sphinx-mathjax-offline") / "static" / "mathjax"
@@ -51,11 +53,9 @@ def fill_page(app: Sphinx, page: str, template: str, context: Any, doctree: Any)
 
 
 def setup(app: Sphinx) -> None:
-    for part in ("markup", "search", "bibliography"):
-        app.setup_extension(f"{__package__}.{part}")
     app.add_html_theme("chapter", str(THEME))
     app.add_js_file("reading.js", priority=100)
     app.config.mathjax_path = f"mathjax/{MATHJAX_SCRIPT}"
     app.connect("html-page-context", fill_page)
-    app.connect("html-page-context", drop_unused_files, priority=900)
+    app.connect("html-page-context", drop_unused_files, priority=order.REWRITE)
     app.connect("build-finished", copy_mathjax)

@@ -9,6 +9,8 @@ from myst_nb.sphinx_ import HideCodeCellNode
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
+from chapter import order
+
 
 class Dropdown(Admonition):
     """`{dropdown} Title` is short for an admonition of that class."""
@@ -81,4 +83,4 @@ def setup(app: Sphinx) -> None:
     app.add_directive("dropdown", Dropdown)
     app.set_translator("html", Translator)
     app.add_node(HideCodeCellNode, override=True, html=(open_code_fold, close_code_fold))
-    app.connect("doctree-resolved", fold_boxes, priority=990)  # after all who read the tree
+    app.connect("doctree-resolved", fold_boxes, priority=order.FOLD)

@@ -9,9 +9,11 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from chapter import order
+
 logger = logging.getLogger(__name__)
 
-STATIC = Path(__file__).parents[2] / "_static"
+STATIC = Path(__file__).parents[3] / "_static"
 FIELDS = ("name", "title", "question", "answer", "figure")
 BOX = """\
 ::::{{container}} explorable
@@ -80,5 +82,5 @@ def add_scripts(
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("page-executed", make_boxes, priority=900)  # other features see the code cell
+    app.connect("page-executed", make_boxes, priority=order.REWRITE)
     app.connect("html-page-context", add_scripts)

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from chapter.markup import html
+from chapter.html.markup import html
 
 LETTERS = "abcde"  # quiz.css has one rule for each
 MARKS = {"[x] ": True, "[ ] ": False}
@@ -98,7 +98,7 @@ def add_style(app: Sphinx, page: str, template: str, context: Any, doctree: Any)
 
 
 def setup(app: Sphinx) -> None:
-    app.setup_extension("chapter.exercises")
+    app.setup_extension("chapter.html.exercises")
     app.add_directive("question", Question)
     app.connect("doctree-resolved", arrange)  # after the notebooks have read the plain boxes
     app.connect("html-page-context", add_style)

@@ -7,7 +7,7 @@ from typing import Self
 
 from sphinx.config import Config
 
-from chapter.captions import escape
+from chapter.figures.captions import escape
 
 # What Jupyter Book and Sphinx put in when _config.yml names no author.
 NO_AUTHOR = {"The Jupyter Book community", "Author name not set", "unknown"}

@@ -11,8 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
-from chapter.catalogue import Catalogue
-from chapter.downloads import FOLDER
+from chapter.figures.catalogue import Catalogue
+from chapter.figures.downloads import FOLDER
 
 
 class gallery(nodes.General, nodes.Element):

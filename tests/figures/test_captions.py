@@ -4,8 +4,8 @@ import pytest
 from docutils import nodes
 from pybtex.database import parse_string
 
-from chapter.captions import as_text, escape, formula_as_text, title_of
-from chapter.citation import Book, Figure
+from chapter.figures.captions import as_text, escape, formula_as_text, title_of
+from chapter.figures.citation import Book, Figure
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from sphinx.config import Config
 from sphinx.util import texescape
 
 from chapter.checks import BookError
-from chapter.execution import folder_of
-from chapter.paper import ForPaper
+from chapter.export.paper import ForPaper
+from chapter.run.execution import folder_of
 
 EXERCISES = "book/aufgaben"
 PROGRAMS = ["xelatex", "latexmk", "kpsewhich", "make"]

@@ -11,7 +11,7 @@ from nbformat import v4
 from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from chapter import explorables
+from chapter.html import explorables
 from evalxai import SEED, happiness
 from evalxai.tumours import GROUPS, clear_case, missed_case
 

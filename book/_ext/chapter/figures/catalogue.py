@@ -15,8 +15,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from chapter.captions import as_tex, as_text, title_of
-from chapter.citation import Book, Figure
+from chapter.figures.captions import as_tex, as_text, title_of
+from chapter.figures.citation import Book, Figure
 
 logger = logging.getLogger(__name__)
 

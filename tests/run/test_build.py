@@ -113,7 +113,9 @@ def test_a_page_is_skipped_only_while_nothing_changed(project, tmp_path):
     replace(project / "src" / "evalxai" / "__init__.py", "20260627", "20260628")
     assert "Startwert 20260628" in article(built(project), "index").text
 
-    replace(project / "book" / "_ext" / "chapter" / "runner.py", "str(value)", "f'[{value}]'")
+    replace(
+        project / "book" / "_ext" / "chapter" / "run" / "runner.py", "str(value)", "f'[{value}]'"
+    )
     assert "Startwert [20260628]" in article(built(project), "index").text
 
     replace(project / "_config.yml", "  - 4\n", "  - 5\n")

@@ -4,8 +4,9 @@ from functools import partial
 
 from sphinx.application import Sphinx
 
-from chapter import downloads, gallery
-from chapter.catalogue import Catalogue
+from chapter import order
+from chapter.figures import downloads, gallery
+from chapter.figures.catalogue import Catalogue
 
 
 def setup(app: Sphinx) -> None:
@@ -15,10 +16,12 @@ def setup(app: Sphinx) -> None:
 
     catalogue = Catalogue()
     app.connect("builder-inited", catalogue.start)
-    app.connect("page-executed", catalogue.take_files, priority=900)  # others see all formats
+    app.connect("page-executed", catalogue.take_files, priority=order.REWRITE)
     app.connect("doctree-read", catalogue.read_titles)
     app.connect("env-check-consistency", catalogue.number)
-    app.connect("doctree-resolved", partial(gallery.show_figures, catalogue), priority=900)
+    app.connect(
+        "doctree-resolved", partial(gallery.show_figures, catalogue), priority=order.REWRITE
+    )
     app.connect("doctree-resolved", partial(gallery.show_gallery, catalogue))
     app.connect("html-page-context", gallery.add_assets)
     app.connect("build-finished", partial(downloads.write_files, catalogue))

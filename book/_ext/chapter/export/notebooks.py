@@ -11,7 +11,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from chapter.markdown import Block, Code, Page, escape, joined
+from chapter import order
+from chapter.export.markdown import Block, Code, Page, escape, joined
 
 FOLDER = "notebooks"
 FORMATS = ("image/png", "text/markdown", "text/plain")  # shown even in an untrusted notebook
@@ -114,5 +115,5 @@ def add_link(doctree: nodes.document, uri: str) -> None:
 
 def setup(app: Sphinx) -> None:
     notebooks = Notebooks()
-    app.connect("page-executed", notebooks.keep, priority=400)
-    app.connect("doctree-resolved", notebooks.write, priority=100)  # before HTML is mixed in
+    app.connect("page-executed", notebooks.keep, priority=order.READ)
+    app.connect("doctree-resolved", notebooks.write, priority=order.READ)

@@ -1,0 +1,10 @@
+"""The chapter in other formats."""
+
+from sphinx.application import Sphinx
+
+FEATURES = ["notebooks", "pdf"]
+
+
+def setup(app: Sphinx) -> None:
+    for feature in FEATURES:
+        app.setup_extension(f"{__name__}.{feature}")

@@ -8,6 +8,9 @@ default: >-
 # For `credit: <name>` in the cell's metadata.
 named:
   simulated: Die Daten sind simuliert.
+  partly-simulated: >-
+    Daten: Wolberg, Street und Mangasarian, Breast Cancer Wisconsin (Diagnostic), UCI Machine Learning
+    Repository, DOI 10.24432/C5DW2B, CC BY 4.0; Klassen umkodiert, eine simulierte Spalte ergänzt.
   digits: >-
     Daten: Alpaydin und Kaynak, Optical Recognition of Handwritten Digits, UCI Machine Learning
     Repository, DOI 10.24432/C50P49, CC BY 4.0; Testteil, wie in scikit-learn enthalten.

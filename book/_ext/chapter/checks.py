@@ -12,6 +12,8 @@ from chapter import order
 
 logger = logging.getLogger(__name__)
 
+CITABLE = "abb-"  # begins the label of a figure that must be complete; other pictures need nothing
+
 
 class BookError(SystemExit):
     """Ends the build with its message. Jupyter Book would bury an exception under a traceback."""
@@ -34,31 +36,28 @@ def check_printout(page: Path, notebook: NotebookNode, root: Path) -> None:
 
 
 def check_cells(app: Sphinx, docname: str, notebook: NotebookNode) -> None:
+    """A cell that is labelled as a figure shows one picture, whatever drew it."""
     for cell, line in zip(notebook.cells, notebook.metadata.source_map, strict=True):
+        label = cell.metadata.get("mystnb", {}).get("figure", {}).get("name", "")
         shown = [output.get("data", {}) for output in cell.get("outputs", [])]
-        is_figure = "figure" in cell.metadata.get("mystnb", {})
-        if (is_figure and ["image/svg+xml" in data for data in shown] != [True]) or any(
-            data.get("text/plain", "").startswith("<Figure") for data in shown
-        ):
-            message = "Abbildung ohne Bild: Die Zelle muss genau ein Chart zeigen."
+        pictures = [any(kind.startswith("image/") for kind in data) for data in shown if data]
+        if label.startswith(CITABLE) and pictures != [True]:
+            message = "Abbildung ohne Bild: Die Zelle muss genau ein Bild zeigen."
             logger.warning(message, location=(docname, line))
 
 
 def check_figures(app: Sphinx, doctree: nodes.document) -> None:
-    in_figures = []
     for figure in doctree.findall(nodes.figure):
-        images = list(figure.findall(nodes.image))
-        in_figures += images
+        if not any(name.startswith(CITABLE) for name in figure["names"]):
+            continue
         caption = figure.next_node(nodes.caption)
+        images = figure.findall(nodes.image)
         parts = {
-            "Label, das mit abb- beginnt": any(n.startswith("abb-") for n in figure["names"]),
             "Bildunterschrift": caption is not None and caption.astext().strip(),
             "Alternativtext": all(image.get("alt", "").strip() for image in images),
         }
         for part in (part for part, present in parts.items() if not present):
             logger.warning(f"Abbildung ohne {part}.", location=figure)
-    if any(image not in in_figures for image in doctree.findall(nodes.image)):
-        logger.warning("Bild ohne Label und Bildunterschrift.", location=app.env.docname)
 
 
 def setup(app: Sphinx) -> None:

@@ -26,6 +26,21 @@
     }
   });
 
+  // Only some browsers open the folds around a link's target, and none the fold that is the target.
+  function reveal() {
+    const target = document.querySelector(":target");
+    if (!target) return;
+    const folds = [...document.querySelectorAll("details:not([open])")].filter(
+      (fold) => fold.contains(target) || (fold.parentNode.matches(".deepening") && [target, target.parentNode].includes(fold.parentNode)),
+    );
+    for (const fold of folds) fold.open = true;
+    if (folds.length) target.scrollIntoView();
+  }
+
+  addEventListener("hashchange", reveal);
+  addEventListener("load", reveal);
+  addEventListener("click", ({ target }) => target.closest("a")?.href === location.href && reveal());
+
   showScheme(); // before the first paint
   system.addEventListener("change", showScheme);
 

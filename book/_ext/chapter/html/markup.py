@@ -11,6 +11,8 @@ from sphinx.writers.html5 import HTML5Translator
 
 from chapter import order
 
+DEEPENING = "Vertiefung: "  # a section whose heading starts like this is folded
+
 
 class Dropdown(Admonition):
     """`{dropdown} Title` is short for an admonition of that class."""
@@ -23,7 +25,8 @@ class Dropdown(Admonition):
 class Translator(HTML5Translator):
     def add_permalink_ref(self, node: nodes.Element, title: str) -> None:
         """Sphinx's German catalogue has none of these titles."""
-        super().add_permalink_ref(node, "Link zu dieser Stelle")
+        if "dropdown" not in node["classes"]:  # in a summary, a link would catch the click
+            super().add_permalink_ref(node, "Link zu dieser Stelle")
 
     def visit_title(self, node: nodes.Element) -> None:
         if node.parent.get("toctree"):  # Sphinx would make it a heading without a level
@@ -63,20 +66,45 @@ def html(text: str) -> nodes.raw:
     return nodes.raw("", text, format="html")
 
 
+def is_folded(node: nodes.Node) -> bool:
+    """Whether the node is a box or a section that shows only its title until it is opened."""
+    if isinstance(node, nodes.section):
+        return node[0].astext().startswith(DEEPENING) and isinstance(node.parent, nodes.section)
+    return (
+        isinstance(node, nodes.Element)
+        and isinstance(node, nodes.Admonition)
+        and ("dropdown" in node["classes"])
+    )
+
+
+def release_takeaway(section: nodes.Element) -> None:
+    """A closing takeaway box sums up the page, so it moves behind the fold."""
+    for node in reversed(section.children):
+        if isinstance(node, nodes.admonition) and "takeaway" in node["classes"]:
+            section.remove(node)
+            section.parent.insert(section.parent.index(section) + 1, node)
+        if isinstance(node, nodes.section | nodes.admonition | nodes.paragraph):
+            return
+
+
 def fold(box: nodes.Element) -> None:
     """Make the box's title the summary of a <details>. A link in it would catch the click."""
     title, *content = box.children
     for link in list(title.findall(nodes.reference)):
         link.parent.replace(link, link.children)
+    if title.astext().startswith(DEEPENING):
+        box["classes"].append("deepening")
     box[:] = [html("<details><summary>"), title, html("</summary>"), *content, html("</details>")]
 
 
 def fold_boxes(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if app.builder.format != "html":
         return
-    for node in list(doctree.findall(nodes.Element)):
-        if isinstance(node, nodes.Admonition) and "dropdown" in node["classes"]:
-            fold(node)
+    for box in reversed([node for node in doctree.findall(nodes.Element) if is_folded(node)]):
+        if isinstance(box, nodes.section):
+            box["classes"].append("dropdown")
+            release_takeaway(box)
+        fold(box)
 
 
 def setup(app: Sphinx) -> None:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from math import floor, isnan, log10
+from math import floor, isinf, isnan, log10
 
 UNDEFINED = "nicht definiert"
 _GERMAN = str.maketrans(",.-", ".,−")
+_WORDS = "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf"
 
 
 def num(value: float, digits: int = 3, *, sign: bool = False) -> str:
@@ -15,7 +16,14 @@ def num(value: float, digits: int = 3, *, sign: bool = False) -> str:
     if isnan(value):
         return UNDEFINED
     plus = "+" if sign and round(float(value), digits) else ""
-    return format(float(value), f"{plus}z,.{digits}f").translate(_GERMAN)
+    return format(float(value), f"{plus}z,.{digits}f").translate(_GERMAN).replace("inf", "∞")
+
+
+def word(n: float, one: str = "eins") -> str:
+    """A count in prose: 3 as "drei", 13 as "13". Before a noun, pass the form of 1 as `one`."""
+    if n != round(n):
+        raise ValueError(f"Als Wort lässt sich nur eine ganze Zahl schreiben, nicht {n}.")
+    return one if n == 1 else _WORDS.split()[int(n)] if 0 <= n <= 12 else num(n, 0)
 
 
 def significant(value: float, digits: int = 3, *, sign: bool = False) -> str:
@@ -34,6 +42,20 @@ def probability(value: float) -> str:
     """Three decimals, or as many as tell it from 0 and 1."""
     gap = min(value, 1 - value)
     return num(value, max(3, 1 - floor(log10(gap))) if 0 < gap < 0.01 else 3)
+
+
+def cutoff(threshold: float, scores: Iterable[float], digits: int = 2) -> str:
+    """A threshold that, typed in as printed, decides all `scores` as the exact one does.
+
+    It is rounded down, to `digits` decimals or as many more as that takes.
+    """
+    if isinf(threshold):
+        return num(threshold)
+    below = max((s for s in scores if s < threshold), default=float("-inf"))
+    exact = Decimal(repr(float(threshold)))
+    while float(short := Decimal(floor(exact.scaleb(digits))).scaleb(-digits)) <= below:
+        digits += 1
+    return format(short, "zf").translate(_GERMAN)
 
 
 def pct(share: float, digits: int = 1) -> str:

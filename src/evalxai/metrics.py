@@ -4,7 +4,7 @@ Labels are 1 for positive and 0 for negative. A measure that is not defined is n
 """
 
 from dataclasses import dataclass
-from math import nan
+from math import inf, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.base import BaseEstimator
-
-from evalxai import SEED
 
 
 class Interval(NamedTuple):
@@ -28,9 +26,16 @@ def positive_scores(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
     return model.predict_proba(X)[:, 1]
 
 
+def _as_scores(scores: ArrayLike) -> np.ndarray:
+    scores = np.asarray(scores, dtype=float)
+    if gaps := np.isnan(scores).sum():
+        raise ValueError(f"Jeder Fall braucht einen Score, aber es gibt Lücken (nan): {gaps}.")
+    return scores
+
+
 def decide(scores: ArrayLike, threshold: float = 0.5) -> np.ndarray:
     """Positiv ist, wer den Schwellwert erreicht oder überschreitet."""
-    return (np.asarray(scores) >= threshold).astype(int)
+    return (_as_scores(scores) >= threshold).astype(int)
 
 
 def ratio(part: float, whole: float) -> float:
@@ -115,7 +120,7 @@ def wilson_interval(hits: int, trials: int) -> Interval:
 
 def _by_class(truth: ArrayLike, scores: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The scores of the positive cases and those of the negative ones."""
-    positive, scores = _is_positive(truth), np.asarray(scores, dtype=float)
+    positive, scores = _is_positive(truth), _as_scores(scores)
     return scores[positive], scores[~positive]
 
 
@@ -128,31 +133,29 @@ def pairwise_auc(truth: ArrayLike, scores: ArrayLike) -> float:
     return ratio(float(wins + ties / 2), pairs)
 
 
-def _rank_auc(positives: np.ndarray, negatives: np.ndarray) -> float:
-    """Thousands of resamples call this, for which the libraries' versions are too slow."""
-    if np.isnan(positives).any() or np.isnan(negatives).any():  # sorting would rank them highest
-        return nan
-    positives, negatives = np.sort(positives), np.sort(negatives)
+def auc(truth: ArrayLike, scores: ArrayLike) -> float:
+    """The same value as `pairwise_auc`, from ranks: no table of all pairs is needed."""
+    positives, negatives = map(np.sort, _by_class(truth, scores))
     wins = np.searchsorted(negatives, positives, "left").sum()
     wins_and_ties = np.searchsorted(negatives, positives, "right").sum()
     return ratio(float(wins + wins_and_ties) / 2, len(positives) * len(negatives))
 
 
-def auc(truth: ArrayLike, scores: ArrayLike) -> float:
-    """The same value as `pairwise_auc`, from ranks: no table of all pairs is needed."""
-    return _rank_auc(*_by_class(truth, scores))
+def auc_interval(truth: ArrayLike, scores: ArrayLike, inflation: float = 1) -> Interval:
+    """Alle wahren Werte theta, zu denen die gemessene AUC passt (Newcombe).
 
-
-def auc_interval(truth: ArrayLike, scores: ArrayLike, *, seed: int = SEED) -> Interval:
-    """Percentile bootstrap within each class, so that no resample lacks a class."""
-    samples = _by_class(truth, scores)
-    # Without overlap every resample gives the same AUC, which would pass for certainty.
-    if min(map(len, samples)) < 2 or auc(truth, scores) in (0, 1):
+    Für abhängige Fälle vergrößert `inflation` die Varianz.
+    """
+    measured = auc(truth, scores)
+    if np.isnan(measured):  # eine Klasse fehlt
         return Interval(nan, nan)
-    result = stats.bootstrap(
-        samples, _rank_auc, n_resamples=2000, batch=50, method="percentile", rng=seed
-    )
-    return Interval(*result.confidence_interval)
+    n_pos, n_neg = map(len, _by_class(truth, scores))
+    theta = np.append(np.linspace(0, 1, 100_001), measured)
+    shape = (1 - theta) / (2 - theta) + theta / (1 + theta)
+    variance = theta * (1 - theta) / (n_pos * n_neg)
+    variance *= 1 + ((n_pos + n_neg) / 2 - 1) * shape
+    fits = (measured - theta) ** 2 <= 1.96**2 * inflation * variance
+    return Interval(theta[fits].min(), theta[fits].max())
 
 
 def measures(truth: ArrayLike, scores: ArrayLike, threshold: float = 0.5) -> pd.DataFrame:
@@ -176,12 +179,12 @@ def cheapest_threshold(
 ) -> float:
     """The score that, as threshold, costs least; the highest of equally cheap ones.
 
-    Only scores that occur are candidates, so the result is never infinite.
+    If raising no alarm at all is cheaper still, the threshold is infinite, as in `roc_curve`.
     """
     positives, negatives = map(np.sort, _by_class(truth, scores))
     if not (len(positives) and len(negatives)):
         raise ValueError("Ein Schwellwert lässt sich nur mit Fällen beider Klassen wählen.")
-    candidates = np.unique(scores)[::-1]
+    candidates = np.append(np.unique(scores)[::-1], inf)
     misses = np.searchsorted(positives, candidates)
     alarms = len(negatives) - np.searchsorted(negatives, candidates)
     return float(candidates[np.argmin(miss_cost * misses + alarm_cost * alarms)])

@@ -46,11 +46,11 @@ def exact_shapley(value: Game[Player], players: Iterable[Player]) -> dict[Player
     m = len(players)
     v = {S: value(S) for S in coalitions(players)}
     phi = dict.fromkeys(players, 0.0)
-    for k in players:
+    for j in players:
         for S in v:
-            if k not in S:
+            if j not in S:
                 weight = 1 / (m * comb(m - 1, len(S)))
-                phi[k] += weight * (v[S | {k}] - v[S])
+                phi[j] += weight * (v[S | {j}] - v[S])
     return phi
 
 

@@ -77,12 +77,13 @@ class Comparison(NamedTuple):
 
 def corrected_t_test(differences: ArrayLike, test_to_train: float) -> Comparison:
     """Gepaarter t-Test mit der Korrektur von Nadeau und Bengio."""
-    d = np.asarray(differences, dtype=float)
-    variance = (1 / len(d) + test_to_train) * d.var(ddof=1)
+    delta = np.asarray(differences, dtype=float)
+    k, mean = len(delta), delta.mean()
+    variance = (1 / k + test_to_train) * delta.var(ddof=1)
     # Ohne Streuung gibt es nichts zu testen.
     error = np.sqrt(variance) if variance > 1e-24 else np.nan
-    t = d.mean() / error
-    student = stats.t(df=len(d) - 1)
+    T = mean / error
+    student = stats.t(df=k - 1)
     margin = student.ppf(0.975) * error
-    interval = Interval(d.mean() - margin, d.mean() + margin)
-    return Comparison(d.mean(), interval, t, 2 * student.sf(abs(t)))
+    interval = Interval(mean - margin, mean + margin)
+    return Comparison(mean, interval, T, 2 * student.sf(abs(T)))

@@ -1,9 +1,20 @@
 from math import nan
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
-from evalxai.formatting import Table, listing, num, pct, probability, significant, span
+from evalxai.formatting import (
+    Table,
+    cutoff,
+    listing,
+    num,
+    pct,
+    probability,
+    significant,
+    span,
+    word,
+)
 
 
 @pytest.mark.parametrize(
@@ -20,6 +31,13 @@ from evalxai.formatting import Table, listing, num, pct, probability, significan
         (pct(0.3726), "37,3\xa0%"),
         (span((0.85, 0.976)), "0,85 bis 0,98"),
         (span((0.85, 0.976), pct, 0), "85\xa0% bis 98\xa0%"),
+        (word(12), "zwölf"),
+        (word(np.int64(1300)), "1.300"),
+        (word(1, "einen"), "einen"),
+        (cutoff(83 / 300, [82 / 300, 83 / 300]), "0,276"),
+        (cutoff(1 / 11, [0.09]), "0,0909"),
+        (cutoff(0.5, [0.49, 0.5]), "0,50"),
+        (cutoff(np.inf, [1]), "∞"),
         (listing("a"), "a"),
         (listing("abc"), "a, b und c"),
     ],
@@ -42,3 +60,11 @@ def test_table_cells_stay_text():
 def test_a_probability_is_never_rounded_to_certainty():
     shown = [probability(p) for p in (0, 8.2e-5, 0.29, 0.99978, 1)]
     assert shown == ["0,000", "0,000082", "0,290", "0,99978", "1,000"]
+
+
+def test_a_printed_threshold_decides_like_the_exact_one():
+    scores = np.random.default_rng(0).random(200) ** 40
+    scores = np.r_[scores, np.nextafter(scores, 1), 0, 1]
+    for threshold in scores:
+        typed = float(cutoff(threshold, scores).replace(",", "."))
+        assert np.array_equal(scores >= typed, scores >= threshold)

@@ -56,13 +56,13 @@ def test_thresholds_follow_the_rule_of_the_roc_curve(seed):
     assert [c.recall for c in counts] == pytest.approx(tpr)
     assert [c.false_positive_rate for c in counts] == pytest.approx(fpr)
     assert metrics.youden_threshold(truth, scores) == thresholds[np.argmax(np.round(tpr - fpr, 9))]
-    cheapest = thresholds[np.argmin([5 * c.fn + 2 * c.fp for c in counts])]
+    costs = [*(5 * c.fn + 2 * c.fp for c in counts), 5 * truth.sum()]
+    cheapest = [*thresholds, np.inf][np.argmin(costs)]
     assert metrics.cheapest_threshold(truth, scores, miss_cost=5, alarm_cost=2) == cheapest
 
 
 def test_published_auc_with_ties(ratings):
     assert metrics.pairwise_auc(*ratings) == pytest.approx(2642 / 2958)
-    assert metrics.auc_interval(*ratings) == pytest.approx((0.833, 0.953), abs=0.012)
     assert metrics.youden_threshold(*ratings) == 4
     c = count(ratings[0], decide(ratings[1], 4))
     assert (c.tp, c.fp) == (44, 13)
@@ -108,15 +108,30 @@ def test_one_class_gives_four_counts_and_undefined_measures():
 
 
 def test_perfect_separation_claims_no_certainty():
-    assert all(map(isnan, metrics.auc_interval([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9])))
+    low, high = metrics.auc_interval([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9])
+    assert low < 0.5 and high == 1
 
 
-def test_a_missing_score_leaves_the_auc_undefined():
-    assert isnan(metrics.auc([0, 1, 1], [0.2, 0.1, np.nan]))
+def test_the_interval_of_the_forest(study):
+    interval = metrics.auc_interval(study.y_test, study.scores)
+    assert interval == pytest.approx((0.966, 0.999), abs=5e-4)
+
+
+@pytest.mark.parametrize("function", [metrics.measures, metrics.auc, metrics.youden_threshold])
+def test_a_missing_score_is_an_error(function):
+    with pytest.raises(ValueError, match="Lücken"):
+        function([0, 1, 1], [0.2, 0.1, np.nan])
 
 
 def test_a_constant_score_has_the_auc_of_guessing():
-    assert metrics.measures([0, 0, 1, 1], [0, 0, 0, 0]).loc["AUC"].tolist() == [0.5] * 3
+    value, low, high = metrics.measures([0, 0, 1, 1], [0, 0, 0, 0]).loc["AUC"]
+    assert low < value == 0.5 < high
+
+
+def test_no_alarm_can_be_cheapest():
+    truth, scores = [0, 0, 0, 1], [0.9, 0.8, 0.1, 0.7]
+    assert metrics.cheapest_threshold(truth, scores, miss_cost=1) == np.inf
+    assert metrics.cheapest_threshold(truth, scores, miss_cost=3) == 0.7
 
 
 def test_the_youden_threshold_is_never_infinite():

@@ -1,11 +1,12 @@
-"""Every state of the book's interactive figures, as data for their scripts.
+"""The data of the book's interactive figures.
 
-Numbers are for placing marks, and rounded to what a screen can show. Whatever is read is text.
+Numbers that only place a mark are rounded to what a screen can show. Where readers may type their
+own values, the script does the short calculation, and gets its inputs in full.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import permutations
-from math import isnan
+from math import isnan, sqrt
+from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,18 +15,15 @@ from numpy.typing import ArrayLike
 
 from evalxai import happiness
 from evalxai.formatting import listing, num, pct
-from evalxai.metrics import Counts, count, decide, precision_at
-from evalxai.plots.explanation import describe, largest
-from evalxai.shapley import Game, coalitions, exact_shapley
+from evalxai.metrics import Counts, count, decide
+from evalxai.plots.explanation import largest
+from evalxai.shapley import Game
 from evalxai.study import Study
 
 if TYPE_CHECKING:
     import shap
 
 Data = dict[str, Any]
-
-PEOPLE = 10_000
-PREVALENCES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def _places(values: ArrayLike, digits: int = 4) -> Any:
@@ -52,35 +50,53 @@ def thresholds(truth: np.ndarray, scores: np.ndarray, miss_costs: Sequence[int])
             "costs": [cost * c.fn + c.fp for cost in miss_costs],
         })  # fmt: skip
     return {
-        "scores": [_places(scores[truth == label]) for label in (0, 1)],
+        "scores": [_places(np.sort(scores[truth == label])) for label in (0, 1)],
         "missCosts": list(miss_costs),
         "states": states,
     }
 
 
-def prevalences(counts: Counts) -> Data:
-    """What a test with the rates of `counts` finds among 10,000 people, per prevalence."""
-    recall, alarm_rate = counts.recall, counts.false_positive_rate
-    own = (counts.tp + counts.fn) / counts.total
-    stops, states = sorted({*PREVALENCES, own}), []
-    for prevalence in stops:
-        ill = round(PEOPLE * prevalence)
-        tp, fp = round(ill * recall), round((PEOPLE - ill) * alarm_rate)
-        people = Counts(tp=tp, fp=fp, fn=ill - tp, tn=PEOPLE - ill - fp)
-        precision = precision_at(prevalence, recall, alarm_rate)
+def separations() -> Data:
+    """Two bell curves of scores, pulled apart by a quarter of their standard deviation a step.
+
+    Scores count in hundredths. `density` and `above` hold a bell's height and the share of it that
+    reaches a score, from `reach` below its centre to `reach` above.
+    """
+    bell, reach = NormalDist(0, 8), 70
+    offsets = range(-reach, reach + 1)
+    states = []
+    for shift in range(-6, 21):
+        distance = 2 * shift / bell.stdev
         states.append({
-            "text": pct(prevalence) + (" (Testdaten)" if prevalence == own else ""),
-            "counts": vars(people),
-            "point": _point(prevalence, precision),
-            "sentence": f"Präzision {pct(precision, 0)}: "
-            f"{num(tp, 0)} von {num(tp + fp, 0)} Alarmen stimmen.",
+            "centres": [50 - shift, 50 + shift],
+            "text": num(distance, 2),
+            "auc": num(separated_auc(distance)),
         })  # fmt: skip
     return {
-        "start": stops.index(own),
-        "roc": _point(alarm_rate, recall),
-        "rates": [pct(recall), pct(alarm_rate)],
+        "reach": reach,
+        "density": _places([bell.pdf(offset) / bell.pdf(0) for offset in offsets]),
+        "above": _places([1 - bell.cdf(offset) for offset in offsets], 6),
         "states": states,
     }
+
+
+def separated_auc(distance: float) -> float:
+    """The AUC of two normal distributions that lie `distance` standard deviations apart."""
+    return NormalDist().cdf(distance / sqrt(2))
+
+
+def prevalences(counts: Counts) -> Data:
+    """The test with which "10.000 Menschen" starts."""
+    return {
+        "prevalence": (counts.tp + counts.fn) / counts.total,
+        "recall": counts.recall,
+        "specificity": 1 - counts.false_positive_rate,
+    }
+
+
+def _error(value: float) -> str:
+    """Only a curve through all points has the error "0,00"."""
+    return "<\N{NO-BREAK SPACE}0,01" if 1e-12 < value < 0.005 else num(value, 2)
 
 
 def fits(samples: int = 8) -> Data:
@@ -99,7 +115,7 @@ def fits(samples: int = 8) -> Data:
             {
                 "curve": _places(curve, 2),
                 "values": _places(values),
-                "texts": [num(value, 2) for value in values],
+                "texts": [*map(_error, values[:2]), num(values[2], 2)],
             }
             for curve, *values in zip(curves, training, test, guesses, strict=True)
         ]
@@ -128,24 +144,16 @@ def _steps(base: float, contributions: Mapping[str, float]) -> list[list[Any]]:
     ]
 
 
-def _orders(game: Game[str], players: Sequence[str]) -> Data:
-    v = {coalition: game(coalition) for coalition in coalitions(players)}
-    base, orders = v[frozenset()], []
-    for order in permutations(players):
-        values = [v[frozenset(order[:size])] for size in range(len(order) + 1)]
-        gains = dict(zip(order, np.diff(values), strict=True))
-        orders.append({"steps": _steps(base, gains), "values": [num(value) for value in values]})
-    return {
-        "base": _level("Basiswert", base),
-        "score": _level("Score", v[frozenset(players)]),
-        "orders": orders,
-        "mean": _steps(base, exact_shapley(v.__getitem__, players)),
-    }
-
-
 def orders(games: Mapping[str, Game[str]], players: Sequence[str]) -> Data:
-    """For each named game, the marginal contributions in every order, and their mean."""
-    cases = [{"name": name, **_orders(game, players)} for name, game in games.items()]
+    """The named games' values. Bit j of a value's position says whether player j takes part."""
+    members = [
+        frozenset(player for j, player in enumerate(players) if position >> j & 1)
+        for position in range(2 ** len(players))
+    ]
+    cases = [
+        {"name": name, "values": [float(game(coalition)) for coalition in members]}
+        for name, game in games.items()
+    ]
     return {"players": list(players), "cases": cases}
 
 
@@ -157,15 +165,16 @@ def cases(study: Study, explanation: "shap.Explanation", start: int, top: int = 
     for case in ranking:
         values = study.X_test.iloc[case]
         contributions = pd.Series(explanation.values[case], values.index)
-        support = contributions if predicted[case] else -contributions
-        reasons = [describe(name, values[name]) for name in support[support > 0].nlargest(2).index]
+        steps = largest(contributions, values, top)
+        support = steps.iloc[:top] if predicted[case] else -steps.iloc[:top]
+        reasons = listing(support[support > 0].nlargest(2).index)  # among those that are drawn
+        why = f"vor allem wegen {reasons}" if reasons else "trotz seiner stärksten Beiträge"
         states.append({
             "case": case,
             "truth": int(study.y_test[case]),
             "predicted": int(predicted[case]),
-            "sentence": f"Testfall {case} ist laut Modell {classes[predicted[case]]}, "
-            f"vor allem wegen {listing(reasons)}.",
-            "steps": _steps(base, largest(contributions, values, top)),
+            "sentence": f"Testfall {case} ist laut Modell {classes[predicted[case]]}, {why}.",
+            "steps": _steps(base, steps),
             "score": _level("Score", study.scores[case]),
         })  # fmt: skip
     return {"base": _level("Basiswert", base), "start": ranking.index(start), "states": states}

@@ -26,16 +26,16 @@ Explorable.mount("anpassung", ({ grid, truth, wealth, answers, person, degrees }
   function drawFit(fits, fit) {
     const xAxis = { name: "Vermögen", ticks: [0, 5, 10] };
     const yAxis = { name: "Glück", ticks: [0, 5, 10], range: [0, 11] };
-    plot(picture, 230, xAxis, yAxis, (at, pinned) => {
+    plot(picture, 230, xAxis, yAxis, (at, spot) => {
       const curve = (look, values) => line(look, ...values.map((y, i) => at([grid[i], y])));
-      const predicted = pinned([person.point[0], fit.values[2]]);
+      const predicted = [person.point[0], fit.values[2]];
       return [
         fits.map((other) => curve("purple pale thin moves", other.curve)),
         curve("axis dashed", truth),
         curve("purple thick moves", fit.curve),
         answers[sample.get()].map((y, i) => dot("moves", at([wealth[i], y]), 4)),
-        line("thin moves", at(person.point), predicted),
-        dot("hollow moves", predicted, 5),
+        line("thin moves", at(person.point), at(predicted)),
+        spot("hollow moves", predicted),
         text("gold large middle", at(person.point), "★"),
       ];
     });
@@ -44,12 +44,12 @@ Explorable.mount("anpassung", ({ grid, truth, wealth, answers, person, degrees }
   function drawErrors() {
     const xAxis = { name: "Grad", ticks: degrees.map((each) => each.degree) };
     const yAxis = { name: "Mittlerer quadratischer Fehler", ticks: [0, 0.5, 1, 1.5] };
-    plot(errors, 160, xAxis, yAxis, (at, pinned) =>
+    plot(errors, 160, xAxis, yAxis, (at, spot) =>
       ERRORS.map(({ look }, which) => {
         const points = degrees.map((each) => [each.degree, each.fits[sample.get()].values[which]]);
         return [
           line(`${look} moves`, ...points.map(at)),
-          dot(`${look} moves`, pinned(points[degree.get()]), 5),
+          spot(`${look} moves`, points[degree.get()]),
         ];
       }));
   }

@@ -1,14 +1,20 @@
-// The groups join in any order. Each order tried fills a row of the table, and all give the mean.
+// The players join in any order. Each order tried fills a row of the table, and all give the mean.
+// A player is a number j, and a coalition the number in which its players' bits are set.
 
 Explorable.mount("baukasten", ({ players, cases }) => {
-  const { html, row, status, menu, button, panel, waterfall } = Explorable;
+  const { german, html, row, status, menu, field, objection, button, panel, waterfall } = Explorable;
 
-  const namesOf = (order) => order.steps.map(([name]) => name);
-  const tried = new Set(); // positions in a case's `orders`, which are the same for all cases
+  const permutations = (items) =>
+    items.length ? items.flatMap((first) => permutations(items.filter((j) => j !== first)).map((rest) => [first, ...rest])) : [[]];
+  const everyone = players.map((_, j) => j);
+  const orders = permutations(everyone);
+  const coalitionOf = (members) => members.reduce((bits, j) => bits | (1 << j), 0);
+  const membersOf = (coalition) => everyone.filter((j) => coalition & (1 << j));
+
+  const tried = new Set();
   let joined = [];
   const isComplete = () => joined.length === players.length;
-  const current = () =>
-    cases[0].orders.findIndex((order) => joined.every((name, i) => namesOf(order)[i] === name));
+  const current = () => orders.find((order) => joined.every((j, i) => order[i] === j));
 
   function join(player) {
     if (isComplete()) joined = [];
@@ -16,55 +22,97 @@ Explorable.mount("baukasten", ({ players, cases }) => {
     if (isComplete()) tried.add(current());
   }
 
-  const which = menu("Fall", cases.map(({ name }) => name));
-  const adders = players.map((player) => button(`+ ${player}`, () => join(player)));
-  const fillIn = button("Alle sechs zeigen", () => cases[0].orders.forEach((_, i) => tried.add(i)));
+  const letters = everyone.map((j) => String.fromCharCode(65 + j));
+  const fields = cases[0].values.map((_, coalition) => {
+    const members = membersOf(coalition);
+    const name = `v(${members.map((j) => letters[j]).join(", ") || "∅"})`;
+    return field(name, [-1e6, 1e6], 6 * coalition * members.length); // some game to start from
+  });
+  const size = (each) => membersOf(fields.indexOf(each)).length;
+  const form = row("fields", ...[...fields].sort((a, b) => size(a) - size(b)));
+  const problem = objection();
+
+  const which = menu("Fall", [...cases.map(({ name }) => name), "Eigenes Spiel"]);
+  const adders = everyone.map((j) => button("", () => join(j)));
+  const fillIn = button("Alle sechs zeigen", () => orders.forEach((order) => tried.add(order)));
   const reset = button("Von vorn", () => ((joined = []), tried.clear()));
   const single = panel("Wasserfall der gewählten Reihenfolge");
   const mean = panel("Wasserfall der Mittelwerte, also der Shapley-Werte");
   const [progress, conclusion] = [status("progress-note"), status("result")];
-  const body = html("tbody");
-  const heads = ["Reihenfolge", ...players].map((name) => html("th", { scope: "col" }, name));
-  const table = html("table", { "aria-label": "Grenzbeiträge je Reihenfolge" },
-    html("thead", {}, html("tr", {}, ...heads)), body);
+  const table = html("table", { "aria-label": "Grenzbeiträge je Reihenfolge" });
 
-  function tableRow(look, title, steps, known) {
-    const cells = players.map((player) => steps.find(([name]) => name === player)[1]);
-    return html("tr", { class: look }, html("th", { scope: "row" }, title),
-      ...cells.map((cell) => html("td", {}, known ? cell : "?")));
+  // A game has its values, and the words and decimals to show them with.
+  const caseGame = ({ values }) => ({
+    values, digits: [3, 3], ends: ["Basiswert", "Score"], ticks: [0, 0.5, 1],
+    opening: "Noch ist nichts über den Fall bekannt. Welche Gruppe kommt zuerst?",
+  });
+
+  function ownGame() {
+    const values = fields.map((each) => each.get());
+    const decimals = Math.max(...values.map((value) => german(value).split(",")[1]?.length ?? 0));
+    // The mean's waterfall can leave the range of the values.
+    const reached = [...values, ...levels(values[0], shapleyValues(values))];
+    const [low, high] = [Math.min(0, ...reached), Math.max(0, ...reached)];
+    const step = 10 ** Math.floor(Math.log10(high - low || 1));
+    const [from, to] = [step * Math.floor(low / step + 1e-9), step * Math.ceil((high || !low) / step - 1e-9)];
+    return {
+      values, digits: [decimals + 2, 0], ends: ["niemand", "alle"], ticks: [from, (from + to) / 2, to],
+      opening: "Tragen Sie oben den Wert jeder Koalition ein. Wer kommt zuerst?",
+    };
   }
 
-  function describe({ steps, values }) {
-    if (!joined.length) return "Noch ist nichts über den Fall bekannt. Welche Gruppe kommt zuerst?";
-    const [name, gain] = steps[joined.length - 1];
-    const next = isComplete() ? "Nun eine andere Reihenfolge?" : "Welche Gruppe folgt?";
-    return `${name} bringt ${gain}, der Wert ist jetzt ${values[joined.length]}. ${next}`;
+  function gain(values, order, j) {
+    const before = coalitionOf(order.slice(0, order.indexOf(j)));
+    return values[before | (1 << j)] - values[before];
   }
+
+  const shapleyValues = (values) =>
+    everyone.map((j) => orders.reduce((sum, order) => sum + gain(values, order, j), 0) / orders.length);
+  const levels = (level, gains) => gains.map((each) => (level += each));
 
   function draw() {
-    const { base, score, orders, mean: shapley } = cases[which.get()];
-    const order = orders[current()];
-    const done = tried.size === orders.length;
-    const layout = { labelWidth: 78 };
-
-    adders.forEach((adder, i) =>
-      adder.setAttribute("aria-disabled", !isComplete() && joined.includes(players[i])));
-    const steps = order.steps.map((step, i) => (i < joined.length ? step : [`${i + 1}. Gruppe`]));
-    waterfall(single, base, steps, isComplete() ? score : ["Score"], layout);
-    progress.say(describe(order));
-
-    const look = (other) => (isComplete() && other === order ? "current" : "");
-    body.replaceChildren(
-      ...orders.map((other, i) =>
-        tableRow(look(other), namesOf(other).join(", "), other.steps, tried.has(i))),
-      tableRow("mean", "Mittel", shapley, done));
-    const averages = shapley.map(([name, value]) => `${name} ${value}`).join(", ");
-    conclusion.say(done
-      ? `Die Mittel sind die Shapley-Werte: ${averages}.`
-      : `${tried.size} von ${orders.length} Reihenfolgen. Aus allen entsteht dieser Wasserfall:`);
-    waterfall(mean, base, done ? shapley : players.map((name) => [name]), done ? score : ["Score"], layout);
+    form.hidden = which.get() < cases.length;
+    const names = form.hidden ? players : letters;
+    adders.forEach((adder, j) => {
+      adder.textContent = `+ ${names[j]}`;
+      adder.setAttribute("aria-disabled", !isComplete() && joined.includes(j));
+    });
+    if (problem.check(form.hidden ? [] : fields)) show(names, form.hidden ? caseGame(cases[which.get()]) : ownGame());
   }
 
-  const parts = [which, single, row("buttons", ...adders), progress, table];
+  function show(names, { values, digits, ends, ticks, opening }) {
+    const [plain, signed] = ["", "+"].map((plus) => (value) => german(value, ...digits, plus));
+    const [order, shapley, done] = [current(), shapleyValues(values), tried.size === orders.length];
+    const gains = order.map((j) => gain(values, order, j));
+
+    // Only the first `known` steps are drawn; the others show what `open` calls them.
+    function drawSteps(svg, members, amounts, known, open) {
+      const level = (label, value) => [label, plain(value), value];
+      const reached = levels(values[0], amounts);
+      const steps = members.map((j, i) => (i < known ? [names[j], signed(amounts[i]), reached[i]] : [open(i)]));
+      const end = known === members.length ? level(ends[1], values.at(-1)) : [ends[1]];
+      waterfall(svg, level(ends[0], values[0]), steps, end, { labelWidth: 78, ticks });
+    }
+    drawSteps(single, order, gains, joined.length, (i) => `als ${i + 1}.`);
+    drawSteps(mean, everyone, shapley, done ? names.length : 0, (j) => names[j]);
+
+    progress.say(!joined.length ? opening
+      : `${names[joined.at(-1)]} bringt ${signed(gains[joined.length - 1])}, ` +
+        `der Wert ist jetzt ${plain(values[coalitionOf(joined)])}. ${isComplete() ? "Nun eine andere Reihenfolge?" : "Wer folgt?"}`);
+    conclusion.say(done
+      ? `Die Mittel sind die Shapley-Werte: ${names.map((name, j) => `${name}\u00a0${signed(shapley[j])}`).join(", ")}.`
+      : `${tried.size} von ${orders.length} Reihenfolgen. Aus allen entsteht dieser Wasserfall:`);
+
+    const tableRow = (look, title, amounts, known) => html("tr", { class: look },
+      html("th", { scope: "row" }, title), ...amounts.map((amount) => html("td", {}, known ? signed(amount) : "?")));
+    table.replaceChildren(
+      html("thead", {}, html("tr", {}, ...["Reihenfolge", ...names].map((name) => html("th", { scope: "col" }, name)))),
+      html("tbody", {},
+        ...orders.map((other) => tableRow(isComplete() && other === order ? "current" : "",
+          other.map((j) => names[j]).join(", "), everyone.map((j) => gain(values, other, j)), tried.has(other))),
+        tableRow("mean", "Mittel", shapley, done)));
+  }
+
+  const parts = [row("settings", which, form, problem), single, row("buttons", ...adders), progress, row("orders", table)];
   return { parts: [...parts, row("buttons quiet", fillIn, reset), conclusion, mean], draw };
 });

@@ -1,11 +1,35 @@
-// What all explorables share: controls, panels and marks. Their numbers come from Python.
+// What all explorables share: controls, panels and marks. Their data come from Python.
 
 const Explorable = (() => {
   const CLASSES = [
     { name: "gutartig", colour: "negative" },
     { name: "bösartig", colour: "positive" },
   ];
-  const german = (number) => number.toLocaleString("de-DE");
+
+  // ---- Numbers
+
+  // With `least` to `most` decimals. What rounds to zero has no sign.
+  function german(number, most = 6, least = 0, plus = "") {
+    const digits = { minimumFractionDigits: least, maximumFractionDigits: most };
+    const size = Math.abs(number).toLocaleString("de-DE", digits);
+    return (!/[1-9]/.test(size) ? "" : number < 0 ? "−" : plus) + size;
+  }
+
+  const percent = (share) => (Number.isNaN(share) ? "nicht definiert" : `${german(100 * share, 1, 1)}\u00a0%`);
+
+  // What a reader typed, as { value } or { problem }.
+  function parse(typed, [least, most]) {
+    let text = typed.replace(/\s/g, "").replace(/^[−–]/, "-").replace(/%$/, "");
+    if (!text) return { problem: "Bitte tragen Sie eine Zahl ein." };
+    if (/^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
+      return { problem: `Meinen Sie ${text.replace(".", "")} oder ${text.replace(".", ",")}? Bitte schreiben Sie es so.` };
+    }
+    if (/^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/.test(text)) text = text.replaceAll(".", "");
+    if (!/^[-+]?(\d+[.,]?\d*|[.,]\d+)$/.test(text)) return { problem: "Das ist keine Zahl. Schreiben Sie zum Beispiel 12,5." };
+    if (/[.,]\d{7}/.test(text)) return { problem: "Bitte höchstens sechs Nachkommastellen." };
+    const value = Number(text.replace(",", "."));
+    return least <= value && value <= most ? { value } : { problem: `Die Zahl muss zwischen ${german(least)} und ${german(most)} liegen.` };
+  }
 
   // ---- HTML
 
@@ -39,12 +63,14 @@ const Explorable = (() => {
   // A sample of a mark's look, and what it stands for.
   const key = (look, ...words) => html("span", { class: "key" }, html("i", { class: look }), ...words);
 
-  // ---- Controls
+  // ---- Controls. After Back, a browser would restore their values and tell no one.
+
+  const control = (tag, name, attributes, ...children) =>
+    html(tag, { "aria-label": name, autocomplete: "off", ...attributes }, ...children);
 
   // Picks one of `texts` by position.
   function slider(name, texts, start) {
-    const range = { type: "range", max: texts.length - 1, value: start, "aria-label": name };
-    const [input, value] = [html("input", range), html("b")];
+    const [input, value] = [control("input", name, { type: "range", max: texts.length - 1 }), html("b")];
     const element = html("label", { class: "slider" }, input, html("span", {}, `${name}: `, value));
     element.get = () => input.valueAsNumber;
     element.set = (position) => {
@@ -58,11 +84,60 @@ const Explorable = (() => {
 
   function menu(name, texts, start = 0) {
     const options = texts.map((text, i) => new Option(text, i));
-    const input = html("select", { "aria-label": name }, ...options);
+    const input = control("select", name, {}, ...options);
     const element = html("label", { class: "choice" }, name, input);
     element.get = () => input.selectedIndex;
     element.set = (position) => (input.selectedIndex = position);
     element.set(start);
+    return element;
+  }
+
+  // A number to type. `get` gives it, or undefined while `problem` says what is wrong.
+  function field(name, limits, start) {
+    // A phone's keypad for decimals has no minus.
+    const input = control("input", name, { type: "text", inputmode: limits[0] < 0 ? "text" : "decimal" });
+    const element = html("label", { class: "field" }, html("span", {}, name), input);
+    let state;
+    const keep = (next) => input.setAttribute("aria-invalid", "problem" in (state = next));
+    element.get = () => state.value;
+    element.problem = () => state.problem && `${name}: ${state.problem}`;
+    element.set = (value, digits) => {
+      input.value = german(value, digits).replaceAll(".", "");
+      keep({ value });
+    };
+    input.addEventListener("input", () => keep(parse(input.value, limits)));
+    element.set(start);
+    return element;
+  }
+
+  // A share, typed in per cent or picked from `stops` with a slider.
+  function share(name, stops) {
+    const typed = field(`${name} in %`, [0, 100], 0);
+    const range = control("input", name, { type: "range", max: stops.length - 1 });
+    const element = row("slider share", typed, range);
+    function follow() {
+      if (typed.problem()) return;
+      const distances = stops.map((stop) => Math.abs(stop - typed.get()));
+      range.value = distances.indexOf(Math.min(...distances));
+      range.setAttribute("aria-valuetext", percent(element.get()));
+    }
+    element.get = () => typed.get() / 100;
+    element.problem = typed.problem;
+    element.set = (value) => (typed.set(100 * value, 1), follow());
+    typed.addEventListener("input", follow);
+    range.addEventListener("input", () => element.set(stops[range.value] / 100));
+    return element;
+  }
+
+  // `check(fields)` tells whether all hold numbers. If not, it says why and blanks the results.
+  function objection() {
+    const element = status("objection");
+    element.check = (fields) => {
+      const problem = fields.map((each) => each.problem()).find(Boolean);
+      element.say(problem ?? "");
+      element.closest(".stage").classList.toggle("waiting", Boolean(problem));
+      return !problem;
+    };
     return element;
   }
 
@@ -81,8 +156,10 @@ const Explorable = (() => {
   const area = (look, ...points) => mark("path", look, { d: `M${points.join("L")}Z` });
   const text = (look, [x, y], words) => mark("text", look, { x, y }, words);
   const scale = ([a, b], [from, to]) => (value) => from + ((value - a) / (b - a)) * (to - from);
+  const widthOf = (number) => 8 * number.length; // at most, for a number as text
 
-  // An SVG whose units are pixels, so that text has the same size on every screen.
+  // An SVG whose units are pixels, so that text has the same size on every screen, and grows with
+  // the rest where a slide is scaled up.
   // `marks(width)` returns marks, in lists of any depth. Elements are reused, so CSS can move them.
   function panel(description) {
     const create = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -91,7 +168,7 @@ const Explorable = (() => {
     svg.setAttribute("aria-label", description);
     svg.draw = (height, marks) => {
       svg.setAttribute("height", height);
-      const list = marks(svg.getBoundingClientRect().width).flat(Infinity).filter(Boolean);
+      const list = marks(svg.clientWidth).flat(Infinity).filter(Boolean);
       const old = [...svg.children];
       list.forEach(({ tag, text, ...attributes }, i) => {
         const element = old[i]?.tagName === tag ? old[i] : create(tag);
@@ -106,23 +183,34 @@ const Explorable = (() => {
   }
 
   // Draws a chart into a panel. An axis has a `name`, `ticks`, and may have a `range` and a `unit`.
-  // `marks(at, pinned)` places a point by `at([x, y])`; `pinned` does too, but stops at the edge.
+  // `marks(at, spot)` places a point by `at([x, y])`. `spot(look, [x, y])` is a dot there, or an
+  // arrow at the edge if the point lies off the scale.
   function plot(svg, phoneHeight, xAxis, yAxis, marks) {
     const height = Math.round(phoneHeight * (svg.closest(".stage").clientWidth > 500 ? 1.3 : 1));
     const along = ({ ticks, range = [ticks[0], ticks.at(-1)] }, pixels) => scale(range, pixels);
+    const label = ({ unit = 1 }, tick) => german(tick / unit);
+    const left = Math.max(30, ...yAxis.ticks.map((tick) => 6 + widthOf(label(yAxis, tick))));
     svg.draw(height, (width) => {
-      const [left, right, top, bottom] = [30, width - 12, 26, height - 36];
+      const [right, top, bottom] = [width - 12, 28, height - 36];
       const [x, y] = [along(xAxis, [left, right]), along(yAxis, [bottom, top])];
       const at = ([a, b]) => [x(a), y(b)];
-      const pinned = ([a, b]) => [x(a), Math.min(Math.max(y(b), top), bottom)];
-      const label = ({ unit = 1 }, tick) => german(tick / unit);
+      const beyond = [];
+      function spot(look, point) {
+        const [across, down] = at(point);
+        if (top - 0.01 <= down && down <= bottom + 0.01) return dot(look, [across, down], 5);
+        const [edge, outwards, words] = down < top ? [top, -1, "über der Skala"] : [bottom, 1, "unter der Skala"];
+        const middle = Math.min(Math.max(across, left + 44), width - 48);
+        beyond.push(
+          area(`beyond ${look}`, [across - 6, edge], [across, edge + 10 * outwards], [across + 6, edge]),
+          text("middle", [middle, edge - 10 * outwards], words));
+      }
       return [
         yAxis.ticks.map((tick) => [
           line("grid", [left, y(tick)], [right, y(tick)]),
           text("muted end", [left - 6, y(tick)], label(yAxis, tick)),
         ]),
         line("axis", [left, bottom], [right, bottom]),
-        marks(at, pinned),
+        marks(at, spot),
         // Curves that leave the chart vanish under its margins.
         rect("margin", left - 2, 0, width, top - 7),
         rect("margin", left - 2, bottom + 7, width, height),
@@ -132,6 +220,7 @@ const Explorable = (() => {
         ]),
         text("muted middle", [(left + right) / 2, height - 8], xAxis.name),
         text("bold", [0, 9], yAxis.name),
+        beyond,
       ];
     });
   }
@@ -140,13 +229,15 @@ const Explorable = (() => {
 
   // Draws a waterfall: from `base` by `steps` to `end`, each a row [label, text, position].
   // A row without a position is still open. Labels get a line of their own if room is short.
-  function waterfall(svg, base, steps, end, { labelWidth, range = [0, 1] }) {
+  function waterfall(svg, base, steps, end, { labelWidth, ticks = [0, 0.5, 1], range = [ticks[0], ticks.at(-1)] }) {
     const rows = [base, ...steps, end];
-    const stacked = svg.getBoundingClientRect().width < labelWidth + 190;
+    const valueWidth = Math.max(58, ...rows.map(([, value = ""]) => 10 + widthOf(value)));
+    const inset = Math.max(8, ...ticks.map((tick) => widthOf(german(tick)) / 2));
+    const stacked = svg.clientWidth < labelWidth + valueWidth + 132;
     const pitch = stacked ? 34 : 26;
     const bottom = rows.length * pitch;
     svg.draw(bottom + 22, (width) => {
-      const x = scale(range, stacked ? [8, width - 8] : [labelWidth, width - 58]);
+      const x = scale(range, stacked ? [inset, width - inset] : [labelWidth, width - valueWidth]);
       const middle = (i) => i * pitch + (stacked ? 25 : 13);
       const drawRow = ([label, value, position], i) => {
         const [y, isStep] = [middle(i), i > 0 && i <= steps.length];
@@ -165,11 +256,11 @@ const Explorable = (() => {
           text(`bold end value ${colour}`, [width, textY], value),
         ];
       };
-      const ticks = [0, 0.5, 1].map((tick) => [
-        line(tick === 0.5 ? "grid dashed" : "grid", [x(tick), middle(0)], [x(tick), bottom + 2]),
+      const axis = ticks.map((tick, i) => [
+        line(i === 1 ? "grid dashed" : "grid", [x(tick), middle(0)], [x(tick), bottom + 2]),
         text("muted middle", [x(tick), bottom + 12], german(tick)),
       ]);
-      return [ticks, rows.map(drawRow)];
+      return [axis, rows.map(drawRow)];
     });
   }
 
@@ -188,7 +279,8 @@ const Explorable = (() => {
   }
 
   return {
-    ...{ CLASSES, german, html, row, status, readouts, key, slider, menu, button },
-    ...{ mark, dot, rect, line, text, scale, panel, plot, shares, waterfall, mount },
+    ...{ CLASSES, german, percent, html, row, status, readouts, key },
+    ...{ slider, menu, field, share, objection, button },
+    ...{ mark, dot, rect, line, area, text, scale, panel, plot, shares, waterfall, mount },
   };
 })();

@@ -22,11 +22,20 @@ Explorable.mount("fall", ({ base, states, start }) => {
   });
   const sentence = status("result sentence");
 
+  const x = (i) => scale([0, states.length - 1], [12, overview.clientWidth - 12])(i); // as the slider's thumb
+  const y = scale([0, 1], [88, 8]);
+  const at = (state) => [x(states.indexOf(state)), y(state.score[2])];
+
+  overview.classList.add("pickable");
+  overview.addEventListener("click", ({ clientX, clientY }) => {
+    const { left, top, width } = overview.getBoundingClientRect();
+    const zoom = width / overview.clientWidth;
+    const distances = states.map(at).map(([a, b]) => Math.hypot(left + zoom * a - clientX, top + zoom * b - clientY));
+    rank.set(distances.indexOf(Math.min(...distances)));
+  });
+
   function drawOverview(chosen) {
     overview.draw(96, (width) => {
-      const x = scale([0, states.length - 1], [12, width - 12]); // as the slider's thumb
-      const y = scale([0, 1], [88, 8]);
-      const at = (state) => [x(states.indexOf(state)), y(state.score[2])];
       const colour = (state) => CLASSES[state.truth].colour;
       return [
         line("axis dashed", [0, y(0.5)], [width, y(0.5)]),

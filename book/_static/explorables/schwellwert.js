@@ -31,7 +31,7 @@ Explorable.mount("schwellwert", ({ scores, states, missCosts }) => {
         return [
           rect("lane", 0, top, width, 54),
           rect(`tint ${colour}`, wrongFrom, top, wrongTo - wrongFrom, 54),
-          scores[truth].toSorted((a, b) => a - b).map((score, i) =>
+          scores[truth].map((score, i) =>
             dot(`${colour} ${isWrong(score) ? "hollow" : "soft"}`, [x(score), height(i)], 2.8)),
           line("", [cut, top], [cut, top + (truth ? 76 : 54)]),
           text(`bold large count ${colour}`, [0, top - 10], fields[truth][0]),
@@ -46,9 +46,9 @@ Explorable.mount("schwellwert", ({ scores, states, missCosts }) => {
   }
 
   // The curve through the points of all states, and the present one's point on it.
-  const trace = (pointOf, state, colour) => (at, pinned) => [
+  const trace = (pointOf, state, colour) => (at, spot) => [
     line(colour, ...states.map(pointOf).filter(Boolean).map(at)),
-    pointOf(state) && dot("now", pinned(pointOf(state)), 5),
+    pointOf(state) && spot("now", pointOf(state)),
   ];
 
   function draw() {

@@ -2,7 +2,17 @@
 
 from sphinx.application import Sphinx
 
-FEATURES = ["interface", "markup", "search", "bibliography", "explorables", "quiz"]
+FEATURES = [
+    "interface",
+    "markup",
+    "search",
+    "previews",
+    "glossary",
+    "reading_time",
+    "bibliography",
+    "explorables",
+    "quiz",
+]
 
 
 def setup(app: Sphinx) -> None:

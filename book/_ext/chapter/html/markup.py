@@ -94,7 +94,8 @@ def fold(box: nodes.Element) -> None:
         link.parent.replace(link, link.children)
     if title.astext().startswith(DEEPENING):
         box["classes"].append("deepening")
-    box[:] = [html("<details><summary>"), title, html("</summary>"), *content, html("</details>")]
+    start = "<details open>" if "toggle-shown" in box["classes"] else "<details>"
+    box[:] = [html(f"{start}<summary>"), title, html("</summary>"), *content, html("</details>")]
 
 
 def fold_boxes(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -108,7 +109,7 @@ def fold_boxes(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.add_directive("dropdown", Dropdown)
+    app.add_directive("dropdown", Dropdown, override=True)
     app.set_translator("html", Translator)
     app.add_node(HideCodeCellNode, override=True, html=(open_code_fold, close_code_fold))
     app.connect("doctree-resolved", fold_boxes, priority=order.FOLD)

@@ -7,8 +7,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", "book/_ext", "book/_static"]
 
 execute:
-  # Every build runs the pages: the extension does it, side by side (chapter/execution.py).
-  execute_notebooks: "off"
+  timeout: 300  # seconds for one cell
   stderr_output: error
 
 parse:
@@ -42,7 +41,6 @@ sphinx:
     language: de
     nitpicky: true
     chapter_number: [3, 4]
-    chapter_package: evalxai
     # Imported once for all pages, where the system can fork.
     chapter_preload:
       - matplotlib.backends.backend_agg
@@ -71,8 +69,6 @@ sphinx:
       section: "Abschnitt %s"
     bibtex_default_style: german
     bibtex_reference_style: german
-    nb_custom_formats:
-      .md: [nbformat.reads, {as_version: 4}]
     nb_render_markdown_format: myst
     nb_code_prompt_show: "Code zeigen"
     nb_code_prompt_hide: "Code verbergen"

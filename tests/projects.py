@@ -1,5 +1,6 @@
 """Build the book, or a small project with its settings, the way a user does."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 
 from chapter.export.pdf import missing_tools
 
@@ -24,7 +26,7 @@ def build(folder, *options, env=None):
     return subprocess.run(
         [JUPYTER_BOOK, "build", ".", *options],
         cwd=folder,
-        env=env,
+        env=(env or os.environ) | {"PYTHONIOENCODING": "utf-8"},  # a pipe on Windows has cp1252
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -64,7 +66,7 @@ def need_tex():
 def copy_book(folder):
     for name in ("book", "src"):
         shutil.copytree(ROOT / name, folder / name, ignore=NO_BYTECODE)
-    for name in ("_config.yml", "_toc.yml"):
+    for name in ("_config.yml", "_toc.yml", "pyproject.toml", "requirements.txt"):
         shutil.copy(ROOT / name, folder)
     return folder
 
@@ -83,3 +85,31 @@ def small_project(folder, **pages):
     with settings(folder) as config:
         config["sphinx"]["config"]["chapter_preload"] = []  # small pages need no scikit-learn
     return folder
+
+
+def cell(code, metadata="", tags=""):
+    return f"```{{code-cell}}\n---\ntags: [{tags}]\n{metadata}\n---\n{code}\n```\n"
+
+
+def figure(code="chart", name="abb-a", caption="Ein Bild.", alt="Leere Achsen."):
+    return cell(
+        f"from evalxai.plots.chart import Chart\nwith Chart(None) as chart: pass\n{code}",
+        f"mystnb: {{figure: {{name: '{name}', caption: '{caption}'}}, image: {{alt: '{alt}'}}}}",
+    )
+
+
+def article(folder, page):
+    html = (folder / "_build" / "html" / "book" / f"{page}.html").read_text("utf-8")
+    return BeautifulSoup(html, "html.parser").article
+
+
+def replace(file, old, new):
+    text = file.read_text("utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), "utf-8")
+
+
+def site(folder):
+    html = folder / "_build" / "html"
+    files = (file for file in html.rglob("*") if file.is_file())
+    return {file.relative_to(html).as_posix(): file.read_bytes() for file in files}

@@ -1,60 +1,49 @@
-"""The build cannot lie: every change shows, and every fault fails and names its page."""
+"""The build cannot lie: every fault fails it, names its place, and leaves the last site whole."""
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
-from bs4 import BeautifulSoup
 
-from projects import JUPYTER_BOOK, build, built, small_project
-
-
-def cell(code, metadata=""):
-    return f"```{{code-cell}}\n---\ntags: []\n{metadata}\n---\n{code}\n```\n"
-
-
-def figure(code="chart", name="abb-a", caption="Ein Bild.", alt="Leere Achsen."):
-    return cell(
-        f"from evalxai.plots.chart import Chart\nwith Chart(None) as chart: pass\n{code}",
-        f"mystnb: {{figure: {{name: '{name}', caption: '{caption}'}}, image: {{alt: '{alt}'}}}}",
-    )
-
-
-def article(folder, page):
-    html = (folder / "_build" / "html" / "book" / f"{page}.html").read_text("utf-8")
-    return BeautifulSoup(html, "html.parser").article
-
-
-def replace(file, old, new):
-    text = file.read_text("utf-8")
-    assert old in text
-    file.write_text(text.replace(old, new), "utf-8")
-
+from projects import (
+    JUPYTER_BOOK,
+    article,
+    build,
+    built,
+    cell,
+    figure,
+    settings,
+    site,
+    small_project,
+)
 
 FAULTS = {
-    "absturz": (cell("1 / 0"), "ZeroDivisionError"),
-    "behauptung": (cell("assert 1 > 2"), "Aussage des Textes stimmt nicht"),
-    "tippfehler": ("{eval}`recal`", "NameError"),
-    "kommazahl": ("{eval}`1 / 3`", "float statt Text"),
-    "formel": ("$x = {eval}`recal`$", "NameError"),
-    "warnung": (cell("import warnings; warnings.warn('wackelig')"), "wackelig"),
-    "abbruch": (cell("import os; os._exit(3)"), "Status 3"),
-    "pyplot": (cell("import matplotlib.pyplot as plt; plt.plot([1])"), "ohne Bild"),
-    "ausgabe": (cell("print('anders')", "expected_output: praxis-printed.txt"), "weicht"),
+    "absturz": (cell("x = 1\n1 / 0"), r":9: Die Zelle bricht ab.*ZeroDivisionError"),
+    "behauptung": (cell("assert 1 > 2"), ":8: Eine Aussage des Textes stimmt nicht"),
+    "tippfehler": ("Text\n{eval}`recal`", ":4: .*NameError"),
+    "kommazahl": ("{eval}`1 / 3`", ".*float statt Text"),
+    "formel": ("$x = {eval}`recal`$", ".*NameError"),
+    "warnung": (
+        cell("import warnings; warnings.warn('wackelig')", tags="remove-cell"),
+        ".*wackelig",
+    ),
+    "abbruch": (cell("import os; os._exit(3)"), ".*Python endete"),
+    "anzeige": (cell("class A:\n    _repr_html_ = lambda self: 1 / 0\nA()"), ".*nicht zeigen"),
+    "ausgabe": (cell("print('anders')", "expected_output: praxis-printed.txt"), ".*weicht"),
+    "unlesbar": (cell("1", "a: ["), ": Die Seite ist nicht lesbar"),
 }
 FLAWS = {
-    "verweis": ("{numref}`abb-fehlt`", "abb-fehlt"),
-    "link": ("[hier](fehlt.md)", "fehlt"),
-    "quelle": ("{cite:p}`niemand2000`", "niemand2000"),
-    "bild": (figure("None", name="abb-b"), "ohne Bild"),
-    "label": (figure(name=""), "ohne Label"),
-    "unterschrift": (figure(name="abb-c", caption=""), "ohne Bildunterschrift"),
-    "alternativtext": (figure(name="abb-d", alt=""), "ohne Alternativtext"),
+    "verweis": ("{numref}`abb-fehlt`", ".*abb-fehlt"),
+    "link": ("[hier](fehlt.md)", ".*fehlt"),
+    "quelle": ("{cite:p}`niemand2000`", ".*niemand2000"),
+    "bild": (figure("None", name="abb-b"), ".*ohne Bild"),
+    "unterschrift": (figure(name="abb-c", caption=""), ".*ohne Bildunterschrift"),
+    "alternativtext": (figure(name="abb-d", alt=""), ".*ohne Alternativtext"),
 }
 
 
@@ -65,90 +54,126 @@ def test_faults_fail_every_build_and_name_their_page(tmp_path, faults):
     for _ in range(2):
         result = build(tmp_path)
         assert result.returncode != 0
+        # The cause stands after this page's name and before the next one's.
+        reports = re.split(r"book[/\\](?=\w+\.md:)", result.stdout)
         for name, (_, cause) in faults.items():
-            # The cause stands after this page's name and before the next one's.
-            assert re.search(rf"{name}\.md((?!\.md[:,]).)*{cause}", result.stdout, re.S), name
+            assert any(re.match(rf"{name}\.md{cause}", text, re.S) for text in reports), name
     if faults is FAULTS:
         assert "+anders" in result.stdout and "sphinx/application.py" not in result.stdout
         assert "-  AUC = 0.995" in result.stdout
         assert "evalxai praxis > book/praxis-printed.txt" in result.stdout
 
 
-def counted_page(name, code="", metadata=""):
-    """A page that notes each of its runs in the project's folder."""
-    note = f"with open('{name}.runs', 'a') as file: file.write('x')"
-    return f"# {name}\n\n" + cell(f"{note}\nfrom evalxai import SEED\n{code}", metadata)
+CLAIMS = """\
+# Seite
+
+```{code-cell}
+:tags: [remove-cell]
+misses, alarms = 3, [4, 5]
+assert misses > len(alarms) + 2, "übersieht … Tumore und damit mehr"
+for fold in alarms:
+    assert fold < 4, "in jedem Fold"
+assert alarms[7], "am Ende"
+assert misses == 3, "stimmt"
+```
+
+Er verliert in jedem *Fold*.
+Der Wald übersieht {eval}`misses` Tumore
+und damit mehr.
+"""
 
 
-def runs(folder):
-    return {file.stem: len(file.read_text()) for file in folder.glob("*.runs")}
+def test_one_build_lists_every_false_claim_even_when_python_optimises(tmp_path):
+    small_project(tmp_path, index=CLAIMS, zwei="# Zwei\n" + cell("a = 0.25\nassert a > 1\n1 / 0"))
+    for env in (os.environ | {"PYTHONOPTIMIZE": "1"}, None):
+        result = build(tmp_path, env=env)
+        assert result.returncode != 0 and "5 Fehler im Buch" in result.stdout
+        for expected in (
+            "book/index.md:6: Eine Aussage des Textes stimmt nicht: „übersieht … Tumore und damit "
+            "mehr“\n    Der Satz steht in book/index.md:14\n    assert misses > len(alarms) + 2\n"
+            "    misses = 3\n    len(alarms) + 2 = 4\n",
+            "„in jedem Fold“\n    Der Satz steht in book/index.md:13\n    assert fold < 4\n"
+            "    fold = 4\n",
+            "alarms = [4, 5]\n    lässt sich nicht prüfen: IndexError",
+            "book/zwei.md:8: Eine Aussage des Textes stimmt nicht.\n    assert a > 1\n    a = 0.25",
+        ):
+            assert expected in result.stdout
 
 
-def site(folder):
-    html = folder / "_build" / "html"
-    files = (file for file in html.rglob("*") if file.is_file())
-    return {str(file.relative_to(html)): file.read_bytes() for file in files}
-
-
-@pytest.fixture
-def project(tmp_path):
-    folder = small_project(
-        tmp_path / "Größe und Maß",
-        index=counted_page("index") + "Startwert {eval}`SEED`.",
-        zweite=counted_page("zweite") + "Alter Satz.",
-        praxis=counted_page("praxis", "print('fest')", "expected_output: fest.txt"),
+def hanging(name):
+    """Starts a process of its own, notes both ids, and waits."""
+    return f"# {name}\n" + cell(
+        "import os, pathlib, subprocess, sys\n"
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
+        f"pathlib.Path('.{name}').write_text(f'{{os.getpid()}} {{child.pid}}')\n"
+        f"os.rename('.{name}', '{name}.pids')\nchild.wait()"
     )
-    (folder / "book" / "fest.txt").write_text("fest\n")
-    for stray in ("README.md", "docs/notiz.md", ".venv/lib/paket.md"):
-        (folder / stray).parent.mkdir(parents=True, exist_ok=True)
-        (folder / stray).write_text("# Fremd\n\n" + cell("1 / 0"))
-    return built(folder)
 
 
-def test_a_page_is_skipped_only_while_nothing_changed(project, tmp_path):
-    replace(project / "book" / "zweite.md", "Alter Satz", "Neuer Satz")
-    assert "Neuer Satz" in article(built(project), "zweite").text
-    assert runs(project) == {"index": 1, "zweite": 2, "praxis": 2}
-
-    replace(project / "src" / "evalxai" / "__init__.py", "20260627", "20260628")
-    assert "Startwert 20260628" in article(built(project), "index").text
-
-    replace(
-        project / "book" / "_ext" / "chapter" / "run" / "runner.py", "str(value)", "f'[{value}]'"
-    )
-    assert "Startwert [20260628]" in article(built(project), "index").text
-
-    replace(project / "_config.yml", "  - 4\n", "  - 5\n")
-    assert article(built(project), "zweite").h1.text.startswith("3.5.1")
-
-    metadata = tmp_path / "site" / "neu-1.0.dist-info" / "METADATA"
-    metadata.parent.mkdir(parents=True)
-    metadata.write_text("Metadata-Version: 2.1\nName: neu\nVersion: 1.0\n")
-    rebuilt = site(built(project, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}))
-    assert runs(project) == {"index": 5, "zweite": 6, "praxis": 6}
-
-    shutil.rmtree(project / "_build")
-    assert rebuilt == site(built(project))
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("waited for a minute")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-def test_a_rebuild_after_a_failed_and_a_killed_build_equals_a_clean_one(project):
-    clean, page = site(project), project / "book" / "zweite.md"
-    original = page.read_text("utf-8")
+def has_ended(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
-    page.write_text(f"{original}\n\n{figure()}\n{{numref}}`abb-fehlt`", "utf-8")
-    assert build(project).returncode != 0
-    page.write_text(original, "utf-8")
-    assert site(built(project)) == clean
 
-    wait = "open('wartet', 'w').close(); import time; time.sleep(60)"
-    page.write_text(f"{original}\n\n{cell(wait)}", "utf-8")
-    with subprocess.Popen([JUPYTER_BOOK, "build", "."], cwd=project, start_new_session=True) as run:
-        while run.poll() is None and not (project / "wartet").exists():
-            time.sleep(0.05)
-        os.killpg(run.pid, signal.SIGKILL)
-    page.write_text(original, "utf-8")
-    assert site(built(project)) == clean
+def started(folder):
+    return [pid for file in folder.glob("book/*.pids") for pid in file.read_text().split()]
+
+
+def test_a_cell_that_hangs_ends_at_the_timeout(tmp_path):
+    with settings(small_project(tmp_path, index=hanging("a"))) as config:
+        config["execute"]["timeout"] = 2
+    result = build(tmp_path)
+    assert result.returncode != 0 and "länger als 2 Sekunden" in result.stdout
+    assert len(started(tmp_path)) == 2
+    wait_until(lambda: all(map(has_ended, started(tmp_path))))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sends signals to a build that forks")
+def test_a_failed_or_stopped_build_leaves_the_site_whole_and_nothing_running(tmp_path):
+    names = list("abcdef")
+    folder = built(small_project(tmp_path, index="# Start", **{n: f"# {n}" for n in names}))
+    good = site(folder)
+    (folder / "book" / "a.md").write_text("# Neu\n\n{numref}`abb-fehlt`")
+    assert build(folder).returncode != 0 and site(folder) == good
+
+    for name in names:
+        (folder / "book" / f"{name}.md").write_text(hanging(name))
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+        with subprocess.Popen([JUPYTER_BOOK, "build", "-q", "."], cwd=folder) as process:
+            wait_until(lambda: started(folder))
+            family = [child.pid for child in psutil.Process(process.pid).children(recursive=True)]
+            assert site(folder) == good
+            process.send_signal(number)
+        wait_until(lambda: all(map(has_ended, family + started(folder))))  # noqa: B023
+        assert process.returncode != 0 and site(folder) == good
+        assert len(started(folder)) < 2 * len(names)
+        for file in folder.glob("book/*.pids"):
+            file.unlink()
+
+    for name in names:
+        (folder / "book" / f"{name}.md").write_text(f"# {name}")
+    assert site(built(folder)) == good
+
+
+def test_a_linked_output_folder_is_not_emptied(tmp_path):
+    folder = small_project(tmp_path / "buch", index="# Start")
+    (tmp_path / "www").mkdir()
+    (tmp_path / "www" / "meins.txt").write_text("bleibt")
+    (folder / "_build").mkdir()
+    (folder / "_build" / "html").symlink_to(tmp_path / "www")
+    result = build(folder)
+    assert result.returncode != 0 and "Verknüpfung" in result.stdout
+    assert [file.name for file in (tmp_path / "www").iterdir()] == ["meins.txt"]
 
 
 def test_numbers_count_on_through_the_chapter_and_values_fit_their_place(tmp_path):

@@ -1,7 +1,4 @@
-"""Fail the build on any warning, an incomplete figure or a printout that has changed."""
-
-from difflib import unified_diff
-from pathlib import Path
+"""Fail the build on any warning or an incomplete figure."""
 
 from docutils import nodes
 from nbformat import NotebookNode
@@ -17,22 +14,6 @@ CITABLE = "abb-"  # begins the label of a figure that must be complete; other pi
 
 class BookError(SystemExit):
     """Ends the build with its message. Jupyter Book would bury an exception under a traceback."""
-
-
-def check_printout(page: Path, notebook: NotebookNode, root: Path) -> None:
-    for cell in (cell for cell in notebook.cells if "expected_output" in cell.metadata):
-        file = page.with_name(cell.metadata.expected_output)
-        expected = file.read_text("utf-8")
-        printed = "".join(output.get("text", "") for output in cell.outputs)
-        if printed != expected:
-            lines = unified_diff(
-                expected.split("\n"), printed.split("\n"), "gedruckt", "berechnet", n=0, lineterm=""
-            )
-            raise BookError(
-                f"{page}: Die Ausgabe weicht von der gedruckten ab.\n" + "\n".join(lines) + "\n"
-                "Ist die Änderung gewollt, übernehmen Sie sie mit\n"
-                f"    evalxai praxis > {file.relative_to(root).as_posix()}"
-            )
 
 
 def check_cells(app: Sphinx, docname: str, notebook: NotebookNode) -> None:

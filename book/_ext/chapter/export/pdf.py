@@ -11,7 +11,7 @@ from sphinx.util import texescape
 
 from chapter.checks import BookError
 from chapter.export.paper import ForPaper
-from chapter.run.execution import folder_of
+from chapter.run.sources import folder_of
 
 EXERCISES = "book/aufgaben"
 PROGRAMS = ["xelatex", "latexmk", "kpsewhich", "make"]

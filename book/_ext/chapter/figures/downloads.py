@@ -28,4 +28,4 @@ def write_files(catalogue: Catalogue, app: Sphinx, error: Exception | None) -> N
         (folder / name).write_bytes(content)
     # What citations rely on; a test compares it with the committed book/abbildungen.txt.
     index = "".join(f"{f.number}\t{f.link}\n" for f in figures)
-    Path(app.outdir).with_name("abbildungen.txt").write_bytes(index.encode())
+    Path(app.doctreedir).with_name("abbildungen.txt").write_bytes(index.encode())

@@ -1,10 +1,13 @@
-"""Running the pages, and keeping the site current."""
+"""Running the pages, and keeping the site current. Kernels import this, so it loads nothing."""
 
-from sphinx.application import Sphinx
+from typing import TYPE_CHECKING
 
-FEATURES = ["fresh", "execution"]
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+FEATURES = ["site", "sources", "execution"]
 
 
-def setup(app: Sphinx) -> None:
+def setup(app: "Sphinx") -> None:
     for feature in FEATURES:
         app.setup_extension(f"{__name__}.{feature}")

@@ -21,7 +21,8 @@ CELLS = {
 }
 PROSE = """
 ## Zahlen
-In `df$x` steht {eval}`"0,95"`, also $x = {eval}`"0,95"`$, für 5 \\$. Wörtlich: `` {eval}`nichts` ``.
+In `df$x` steht {eval}`"0,95"`, also $x = {eval}`"0,95"`$, für 5 \\$.
+Wörtlich: `` {eval}`nichts` ``.
 
 ```{math}
 y = {eval}`"1,5"`

@@ -50,7 +50,7 @@ def configure(app: Sphinx, config: Config) -> None:
 
 def only_listed_pages(app: Sphinx, config: Config) -> None:
     """sphinx-external-toc's own search finds nothing to leave out below a folder like `a [1]`."""
-    if "external_site_map" in config and config.external_toc_exclude_missing:
+    if hasattr(config, "external_site_map") and config.external_toc_exclude_missing:
         names = [*config.external_site_map, *config.external_site_map.globs()]
         endings = ["", *config.source_suffix]
         config.include_patterns = [name + ending for name in names for ending in endings]

@@ -33,7 +33,10 @@ FAULTS = {
         ".*wackelig",
     ),
     "abbruch": (cell("import os; os._exit(3)"), ".*Python endete"),
-    "anzeige": (cell("class A:\n    _repr_html_ = lambda self: 1 / 0\nA()"), ".*nicht zeigen"),
+    "anzeige": (
+        cell("class A:\n    _repr_html_ = lambda self: 1 / 0\ndisplay(A())"),
+        ".*nicht zeigen",
+    ),
     "ausgabe": (cell("print('anders')", "expected_output: praxis-printed.txt"), ".*weicht"),
     "unlesbar": (cell("1", "a: ["), ": Die Seite ist nicht lesbar"),
 }

@@ -1,12 +1,13 @@
 # How a figure's citation and slide credit its data.
 
-# For a figure that has data and whose cell names no `credit`.
-default: >-
+# For a `Chart` that has data and whose cell names no `credit`.
+default: &tumours >-
   Daten: Wolberg, Street und Mangasarian, Breast Cancer Wisconsin (Diagnostic), UCI Machine Learning
   Repository, DOI 10.24432/C5DW2B, CC BY 4.0; Klassen umkodiert.
 
-# For `credit: <name>` in the cell's metadata.
+# For `credit: <name>` in the cell's metadata, or `:figclass: credit-<name>` in a directive.
 named:
+  tumours: *tumours
   simulated: Die Daten sind simuliert.
   partly-simulated: >-
     Daten: Wolberg, Street und Mangasarian, Breast Cancer Wisconsin (Diagnostic), UCI Machine Learning

@@ -1,9 +1,12 @@
 """Captions and citations, without a build."""
 
+from types import SimpleNamespace
+
 import pytest
 from docutils import nodes
 from pybtex.database import parse_string
 
+from chapter.figures import authors
 from chapter.figures.captions import as_text, escape, formula_as_text, title_of
 from chapter.figures.citation import Book, Figure
 
@@ -47,27 +50,49 @@ def test_commands_in_a_text_stay_text():
     )
 
 
-def figure(*authors):
-    book = Book("Buch", "1.2", authors)
-    return Figure(book, "abb-a", "Abb. 1", "a.html#abb-a", "Wer?", "Wer?", "", "", "", "", {})
+def figure(setting):
+    book = Book("Buch", "1.2", 2030, tuple(authors.split(setting)))
+    return Figure(book, "abb-a", "a.html#abb-a", "Wer?", "Wer?", {}, number="Abb. 1")
 
 
 @pytest.mark.parametrize(
-    ("authors", "opening"),
+    ("setting", "opening"),
     [
-        ([], ""),
-        (["A. Eins"], "A. Eins: "),
-        (["A. Eins", "B. Zwei", "C. Drei"], "A. Eins, B. Zwei und C. Drei: "),
-        (["Eins, A.", "Zwei, B.", "Drei, C."], "Eins, A.; Zwei, B. und Drei, C.: "),
+        ("", ""),
+        ("A. Eins", "A. Eins: "),
+        ("A. Eins and B. Zwei and C. Drei", "A. Eins, B. Zwei und C. Drei: "),
+        ("Eins, A. and Zwei, B. and Drei, C.", "Eins, A.; Zwei, B. und Drei, C.: "),
+        ("{Deutsche Bahn} and A. Eins", "Deutsche Bahn und A. Eins: "),
     ],
 )
-def test_citation_reads_well_with_any_number_of_authors(authors, opening):
-    assert figure(*authors).text == f"{opening}Wer? Abb. 1 aus „Buch“, Version 1.2."
+def test_citation_reads_well_with_any_number_of_authors(setting, opening):
+    assert figure(setting).text == f"{opening}Wer? Abb. 1 aus „Buch“, Version 1.2, 2030."
 
 
-def test_bibtex_can_take_every_name_apart():
-    entry = parse_string(figure("Özlem Weiß", "A, B, C, D").bibtex, "bibtex").entries["abb-a"]
-    assert [(name.first_names, name.last_names) for name in entry.persons["author"]] == [
-        ([r"{\" O}zlem"], [r"Wei{\ss}"]),
-        ([], ["{A, B, C, D}"]),
-    ]
+SCHOOL = r"{Hochschule f{\"{u}}r Technik und Wirtschaft}"
+
+
+@pytest.mark.parametrize(
+    ("setting", "surnames"),
+    [
+        ("Özlem Weiß and A, B, C, D", [r"Wei{\ss}", "{A, B, C, D}"]),
+        ("Ada Beispiel und Max Muster", ["Beispiel", "Muster"]),
+        ("Ada Beispiel, Eva von Berg und Max Muster", ["Beispiel", "Berg", "Muster"]),
+        ("Beispiel, Ada; Muster, Max M.", ["Beispiel", "Muster"]),
+        ("Hochschule für Technik und Wirtschaft", [SCHOOL]),
+        ("Ada Beispiel und Hochschule für Technik und Wirtschaft", ["Beispiel", SCHOOL]),
+        ("TU Berlin and Hochschule Aalen", ["{TU Berlin}", "{Hochschule Aalen}"]),
+        ("{Rock and Roll}", ["{Rock and Roll}"]),
+        ("Prof. Dr. Ada Beispiel", ["{Prof. Dr. Ada Beispiel}"]),
+        ("Ada Beispiel, Max Muster", ["{Ada Beispiel, Max Muster}"]),
+    ],
+)
+def test_bibtex_takes_apart_only_the_names_of_persons(setting, surnames):
+    entry = parse_string(figure(setting).bibtex, "bibtex").entries["abb-a"]
+    assert [" ".join(name.last_names) for name in entry.persons["author"]] == surnames
+
+
+@pytest.mark.parametrize("address", ["example.org/buch", "/buch", "https://", "https://a.org/?b"])
+def test_an_address_that_would_break_the_links_is_refused(address):
+    with pytest.raises(SystemExit, match=r"html\.baseurl"):
+        Book.from_config(SimpleNamespace(html_baseurl=address))

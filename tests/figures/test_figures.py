@@ -1,6 +1,7 @@
 """Every figure's files, citations, slide and gallery entry, in small projects and in the book."""
 
 import importlib.metadata
+import re
 import shutil
 import subprocess
 from zipfile import ZipFile
@@ -15,10 +16,11 @@ from pptx import Presentation
 from pybtex.database import parse_file
 from pypdf import PdfReader
 
+from chapter.version import DISTRIBUTION
 from projects import ROOT, build, built, need_tex, serve, settings, small_project
 
-VERSION = importlib.metadata.version("evalxai")
-BOOK = f"aus „3.4 Evaluation & erklärbare KI“, Version {VERSION}."
+VERSION = importlib.metadata.version(DISTRIBUTION)
+BOOK = f"aus „3.4 Evaluation & erklärbare KI“, Version {VERSION}, 2027."
 ADDRESS = "https://example.org/~kurs/ki_buch%201"
 TITLE = "<b> & 5 % für a_b: „Größe“ α₁ ≤ −1"
 ALT = 'Eine "Linie" <steigt> & fällt.'
@@ -77,8 +79,10 @@ def test_files_follow_the_label_and_a_diagram_has_no_csv(site):
     folder = site / "abbildungen"
     images = {f"{label}.{suffix}" for label in LABELS for suffix in ("svg", "pdf", "png")}
     collections = {f"abbildungen.{suffix}" for suffix in ("bib", "zip", "pptx")}
+    collections.add("abbildungen-beamer.tex")
     assert set(contents(folder)) == images | collections | {"abb-zeichen.csv", "abb-simuliert.csv"}
     assert pd.read_csv(folder / "abb-zeichen.csv").to_dict("list") == {"Maß": [1.5, 2], "y": [3, 4]}
+    assert (folder / "abb-zeichen.csv").read_bytes().startswith(b"\xef\xbb\xbfMa")  # for Excel
     assert Image.open(folder / "abb-zeichen.png").size == (1920, 640)
     for label in LABELS:
         assert label in PdfReader(folder / f"{label}.pdf").pages[0].extract_text()
@@ -94,7 +98,7 @@ def test_the_page_shows_the_very_file_and_no_copy_is_kept(site):
     }
     assert not list(site.glob("_images/*"))
     assert all(b"%PDF" not in file.read_bytes() for file in site.parent.glob(".doctrees/**/*.*"))
-    assert "graphicx" not in (site / "searchindex.js").read_text("utf-8")
+    assert all("graphicx" not in file.read_text("utf-8") for file in site.rglob("*.js"))
 
 
 def test_citation_names_owner_figure_version_and_data(site):
@@ -126,7 +130,8 @@ def test_zip_and_bib_hold_what_the_pages_offer(site):
     texts = packed.pop("zitate.txt").decode()
     assert packed == {n: c for n, c in files.items() if not n.endswith((".zip", ".pptx"))}
     for label in LABELS:
-        text, bibtex, _ = citations(site / "book/seite.html", label)
+        text, bibtex, _, frame = citations(site / "book/seite.html", label)
+        assert frame in files["abbildungen-beamer.tex"].decode()
         assert text in texts and bibtex in files["abbildungen.bib"].decode()
     entries = parse_file(site / "abbildungen/abbildungen.bib").entries
     assert list(entries) == LABELS
@@ -149,50 +154,76 @@ def test_slides(site):
         assert title.top + title.height <= picture.top <= credit.top - picture.height
         assert 0 < picture.left < deck.slide_width - picture.width
         assert credit.text.startswith(f"Quelle: Özlem Weiß und Max M. Muster, Abb. 3.4.{number} ")
+        link = credit.text_frame.paragraphs[0].runs[-1].hyperlink
+        assert link.address == f"{ADDRESS}/book/seite.html#{label}"
     assert deck.slides[0].notes_slide.notes_text_frame.text == (
         f"{TITLE}. Mit φ, λ², x₁, Δ, −0,5 ± 2 × 3 ≈ 6 → ∞, #1, $, ~, ^, {{, a\\b, [c], „Wer?“ "
         "und Maß = 0,5\N{NO-BREAK SPACE}% wie in Abb. 3.4.2."
     )
 
 
-def typeset(html, folder, engine, preamble=""):
-    """Compile all LaTeX snippets and the .bib as a user would; the text of the result."""
-    if not (shutil.which(engine) and shutil.which("bibtex")):
-        pytest.skip(f"{engine} or bibtex is not on PATH")
+def typeset(html, folder, head, body, *programs):
+    """Compile a document beside the unpacked zip, as a user would; its log."""
+    if missing := [program for program in programs if not shutil.which(program)]:
+        pytest.skip(f"{missing[0]} is not on PATH")
     with ZipFile(html / "abbildungen/abbildungen.zip") as archive:
         archive.extractall(folder)
-    pages = (read(page) for page in sorted(html.glob("book/*.html")))
-    snippets = [
-        pre.text for page in pages for pre in page.select(".figure-citation:last-child pre")
-    ]
-    packages = {snippet.splitlines()[0].removeprefix("% ") for snippet in snippets}
-    document = [
-        rf"\documentclass{{article}}{preamble}",
-        *sorted(packages),
-        r"\begin{document}",
-        *(rf"{snippet}\clearpage" for snippet in snippets),
-        r"\nocite{*}\bibliographystyle{abbrv}\bibliography{abbildungen}\end{document}",
-    ]
-    (folder / "probe.tex").write_text("\n".join(document), "utf-8")
-    latex = [engine, "-interaction=nonstopmode", "-halt-on-error", "probe"]
-    draft = [engine, {"pdflatex": "-draftmode", "xelatex": "-no-pdf"}[engine], *latex[1:]]
-    for command in (draft, ["bibtex", "probe"], latex):
+    document = "\n".join([head, r"\begin{document}", body, r"\end{document}"])
+    (folder / "probe.tex").write_text(document, "utf-8")
+    for program in programs:
+        options = ["-interaction=nonstopmode", "-halt-on-error"] if "latex" in program else []
+        command = [program, *options, "probe"]
         result = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
-        assert result.returncode == 0 and "Warning--" not in result.stdout, result.stdout
-    assert "Missing character" not in (folder / "probe.log").read_text("utf-8", "replace")
+        assert result.returncode == 0, result.stdout
+        assert not re.search("Warning--|WARN -", result.stdout), result.stdout
+    log = (folder / "probe.log").read_text("utf-8", "replace")
+    assert not re.search("Missing character|Float too large|Citation .* undefined", log)
+    return log
+
+
+def printed(folder):
     return ["".join(page.extract_text().split()) for page in PdfReader(folder / "probe.pdf").pages]
 
 
+def as_article(html, folder, engine="pdflatex", preamble=""):
+    """All LaTeX snippets, and the .bib with natbib; the text of the pages."""
+    pages = (read(page) for page in sorted(html.glob("book/*.html")))
+    texts = [pre.text for page in pages for pre in page.select(".figure-citation pre")]
+    snippets = [text for text in texts if r"\begin{figure}" in text]
+    packages = {snippet.splitlines()[0].removeprefix("% ") for snippet in snippets}
+    head = rf"\documentclass{{article}}\usepackage{{natbib}}{preamble}{''.join(sorted(packages))}"
+    body = "".join(rf"{snippet}\clearpage" + "\n" for snippet in snippets)
+    body += r"\nocite{*}\bibliographystyle{apalike}\bibliography{abbildungen}"
+    typeset(html, folder, head, body, engine, "bibtex", engine)
+    # natbib gives up author and year, on the next run, if it cannot read them from one entry.
+    cited = re.findall(r"bibcite.*", (folder / "probe.aux").read_text("utf-8"))
+    assert len(cited) == len(snippets) and all("{2027" in entry for entry in cited)
+    return printed(folder)
+
+
+def as_beamer(html, folder, ratio, preamble=""):
+    head = rf"\documentclass[aspectratio={ratio}]{{beamer}}{preamble}"
+    log = typeset(html, folder, head, r"\input{abbildungen-beamer}", "pdflatex")
+    assert re.findall("Overfull.*", log) == []
+    return PdfReader(folder / "probe.pdf").pages
+
+
 @pytest.mark.parametrize(
-    ("engine", "preamble"),
-    [("pdflatex", ""), ("pdflatex", r"\usepackage[ngerman]{babel}"), ("xelatex", "")],
+    ("engine", "preamble"), [("pdflatex", r"\usepackage[ngerman]{babel}"), ("xelatex", "")]
 )
 def test_awkward_captions_compile(site, tmp_path, engine, preamble):
-    caption, *_, bibliography = typeset(site, tmp_path, engine, preamble)
-    for part in ("<b>&5%", "α1≤−1", "Frei&offen", "Abb.3.4.1"):
+    caption, *_, bibliography = as_article(site, tmp_path, engine, preamble)
+    for part in ("<b>&5%", "α1≤−1", "Frei&offen", "Abb.3.4.1", "2027"):
         assert part in caption and part in bibliography
     assert "Wer?“" in caption and "wieinAbb.3.4.2" in caption
-    assert "M.M.Muster" in bibliography
+    assert "Muster,M.M." in bibliography
+
+
+@pytest.mark.parametrize(("ratio", "theme"), [(169, "Warsaw"), (43, "default")])
+def test_awkward_frames_fit_and_link_to_the_figure(site, tmp_path, ratio, theme):
+    first, *_ = as_beamer(site, tmp_path, ratio, rf"\usetheme{{{theme}}}")
+    links = [note.get_object().get("/A", {}).get("/URI") for note in first["/Annots"]]
+    assert f"{ADDRESS}/book/seite.html#abb-zeichen" in links
 
 
 def test_a_second_build_gives_the_same_bytes_and_a_rebuild_leaves_nothing_behind(site, tmp_path):
@@ -221,13 +252,18 @@ def test_a_figure_that_cannot_be_cited_fails_the_build(tmp_path):
         "index": "# Start\n" + cell("abb-a", "**A.**", credit="erfunden"),
         "label": "# Label\n" + cell("abb-größe/2", "**B.**"),
         "titel": "# Titel\n" + cell("abb-c", "Wie {numref}`abb-a`. Nur anders."),
-        "datei": "# Datei\n```{figure} bild.png\n:name: abb-d\n:alt: Bild\nD.\n```",
+        "datei": "# Datei\n```{figure} bild.png\n:name: abb-d\n```",
     }
     small_project(tmp_path, **pages)
     Image.new("RGB", (4, 4)).save(tmp_path / "book/bild.png")
     result = build(tmp_path)
     assert result.returncode != 0
-    causes = ["kennt: simulated, digits, none", "a–z", "keinen Verweis", "nur ein Chart"]
+    causes = [
+        "kennt: tumours, simulated",
+        "a–z",
+        "keinen Verweis",
+        "Alternativtext fehlt. Die Bild",
+    ]
     for page, cause in zip(pages, causes, strict=True):
         assert any(f"{page}.md" in line and cause in line for line in result.stdout.splitlines())
 
@@ -259,8 +295,9 @@ def test_copying_by_keyboard(site, server, visit, served):
     page.evaluate("document.body.insertAdjacentHTML('beforeend', '<textarea id=paste></textarea>')")
     figure = page.locator("#abb-zeichen")
     figure.locator("summary").press("Enter")
-    expected = citations(site / "book/seite.html", "abb-zeichen")
-    for position, name in enumerate(["Zitat", "BibTeX", "LaTeX"]):
+    link = f"{ADDRESS}/book/seite.html#abb-zeichen"
+    expected = [link, *citations(site / "book/seite.html", "abb-zeichen")]
+    for position, name in enumerate(["Link", "Zitat", "BibTeX", "LaTeX", "Beamer-Folie"]):
         button = figure.get_by_role("button", name=f"{name} kopieren")
         button.press("Enter")
         expect(figure.get_by_role("status").nth(position)).to_have_text("Kopiert.")
@@ -293,9 +330,28 @@ def test_enlarging_on_a_phone(site, visit):
     page.wait_for_function("document.querySelector('.figure-dialog div').scrollLeft > 0")
     page.keyboard.press("Escape")
     expect(opener).to_be_focused()
+    page.wait_for_function("!history.state?.enlarged")
+    page.click("#abb-zeichen img")
+    page.go_back()
+    expect(dialog).to_be_hidden()
     page.click("#abb-zeichen img")
     dialog.get_by_role("button", name="Schließen").click()
     expect(dialog).to_be_hidden()
+
+
+def test_the_gallery_filters_by_title_caption_and_section(site, visit):
+    page = visit(site / "book/index.html").page
+    for words, found in [
+        ("groesse", 1),
+        ("ZUFALL gewürfelt", 1),
+        ("Seite", 3),
+        ("3.4.2", 1),
+        ("q", 0),
+    ]:
+        page.get_by_label("Abbildung suchen").fill(words)
+        expect(page.locator(".gallery > li:visible")).to_have_count(found)
+        expect(page.locator(".gallery-filter [role=status]")).to_have_text(f"{found} von 3")
+    expect(page.locator(".gallery-page")).to_be_hidden()
 
 
 def test_the_books_figures_keep_their_labels_numbers_and_pages(book):
@@ -315,7 +371,17 @@ def test_the_books_figures_keep_their_labels_numbers_and_pages(book):
 
 
 def test_the_books_figures_all_have_files_and_compile(html, tmp_path):
-    shown = [f["id"] for page in html.glob("book/*.html") for f in read(page).select("figure")]
+    pages = [read(page) for page in html.glob("book/*.html")]
+    shown = [figure["id"] for page in pages for figure in page.select("figure[id^=abb-]")]
     assert sorted(shown) == sorted(parse_file(html / "abbildungen/abbildungen.bib").entries)
-    text = "".join(typeset(html, tmp_path, "pdflatex"))
-    assert text.count("Quelle:") == len(shown)
+    assert "".join(as_article(html, tmp_path)).count("Quelle:") == len(shown)
+    for ratio in (169, 43):
+        (folder := tmp_path / str(ratio)).mkdir()
+        assert len(as_beamer(html, folder, ratio)) == len(shown)
+
+
+def test_the_books_bibliography_compiles_with_biblatex(html, tmp_path):
+    head = r"\documentclass{article}\usepackage{biblatex}\addbibresource{abbildungen.bib}"
+    typeset(html, tmp_path, head, r"\nocite{*}\printbibliography", "pdflatex", "biber", "pdflatex")
+    entries = parse_file(html / "abbildungen/abbildungen.bib").entries
+    assert "".join(printed(tmp_path)).count("2027") == len(entries)

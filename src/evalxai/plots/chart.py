@@ -16,6 +16,7 @@ from evalxai.formatting import pct, significant
 from evalxai.plots.style import STYLE, WIDTH
 
 PNG_WIDTH = 1920  # pixels: the full width of a projector
+FORMATS = {"image/svg+xml": "svg", "application/pdf": "pdf", "image/png": "png"}
 
 
 class _CommaFormatter(ScalarFormatter):
@@ -85,13 +86,17 @@ class Chart:
         return file.getvalue()
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
-        bundle = {
-            "text/plain": "Abbildung",
-            "image/svg+xml": self.render("svg").decode(),
-            "application/pdf": b64encode(self.render("pdf")).decode(),
-            "image/png": b64encode(self.render("png")).decode(),
-        }
-        if self.data is not None:
+        """Each format takes time, so those that IPython has switched off are left out."""
+        from IPython import get_ipython
+
+        shell = get_ipython()
+        bundle = {"text/plain": "Abbildung"}
+        for mime, kind in FORMATS.items():
+            if shell is None or mime in shell.display_formatter.active_types:
+                file = self.render(kind)
+                bundle[mime] = (file if kind == "svg" else b64encode(file)).decode()
+        metadata: dict[str, Any] = {"image/png": {"width": round(96 * WIDTH)}}
+        if self.data is not None:  # as a format of its own, Jupyter Book would warn about it
             table = self.data.map(_as_text).rename(columns=_as_text)
-            bundle["text/csv"] = table.to_csv(index=False, lineterminator="\n", float_format="%.8g")
-        return bundle, {"image/png": {"width": round(96 * WIDTH)}}
+            metadata["csv"] = table.to_csv(index=False, lineterminator="\n", float_format="%.8g")
+        return bundle, metadata

@@ -5,23 +5,31 @@ from functools import partial
 from sphinx.application import Sphinx
 
 from chapter import order
-from chapter.figures import downloads, gallery
+from chapter.figures import downloads, gallery, pictures
 from chapter.figures.catalogue import Catalogue
 
+YEAR = 2027  # of this release
 
-def setup(app: Sphinx) -> None:
+
+def setup(app: Sphinx) -> dict[str, Catalogue]:
+    """The slides find the catalogue in what this returns."""
     app.add_config_value("chapter_licence", "", "env", types=(str, type(None)))
+    app.add_config_value("chapter_year", YEAR, "env", types=(int, str))
     app.add_directive("gallery", gallery.Gallery)
     app.add_node(gallery.figure_html, html=(gallery.write_html, None))
+    app.add_post_transform(pictures.ToPng)
 
     catalogue = Catalogue()
     app.connect("builder-inited", catalogue.start)
+    app.connect("env-purge-doc", catalogue.forget)
     app.connect("page-executed", catalogue.take_files, priority=order.REWRITE)
-    app.connect("doctree-read", catalogue.read_titles)
-    app.connect("env-check-consistency", catalogue.number)
+    app.connect("doctree-read", catalogue.read_figures, priority=order.REWRITE)
+    app.connect("env-get-updated", catalogue.number, priority=order.FOLD)
+    app.connect("env-get-updated", gallery.Renewal(catalogue), priority=order.FOLD)
     app.connect(
         "doctree-resolved", partial(gallery.show_figures, catalogue), priority=order.REWRITE
     )
     app.connect("doctree-resolved", partial(gallery.show_gallery, catalogue))
     app.connect("html-page-context", gallery.add_assets)
-    app.connect("build-finished", partial(downloads.write_files, catalogue))
+    app.connect("build-finished", partial(downloads.write_collections, catalogue))
+    return {"catalogue": catalogue}

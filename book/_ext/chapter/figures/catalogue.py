@@ -1,12 +1,15 @@
-"""Gather every figure of a build: files from its cell, words from its page, number from Sphinx.
+"""Gather every figure with an `abb-` label: its files, its page's words and Sphinx's number.
 
-Every build reads and writes all pages, so this lives in memory and nothing of it is pickled.
+This lives in memory, by page, and nothing of it is pickled.
 """
 
 import re
-from base64 import b64decode
-from dataclasses import dataclass
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 from docutils import nodes
@@ -15,109 +18,154 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from chapter.checks import CITABLE
+from chapter.figures import pictures
 from chapter.figures.captions import as_tex, as_text, title_of
 from chapter.figures.citation import Book, Figure
+from chapter.figures.pictures import Files
 
 logger = logging.getLogger(__name__)
 
 CREDITS = "book/datennachweise.yml"
 LABEL = re.compile(r"abb(-[a-z0-9]+)+")  # fit for a file name, an anchor and a BibTeX key
-SVG, PDF = "image/svg+xml", "application/pdf"
 
 
 @dataclass
-class Entry:
-    """A figure as far as it is known before the pages are written."""
+class Drawn:
+    """A picture in all the formats in which a cell gave it."""
 
-    label: str
-    docname: str
-    files: dict[str, bytes]
-    credit: str
-    title: str = ""
-    position: tuple[int, ...] = ()
-    number: str = ""
+    files: Files
+    credit: str | None = None
 
 
-def files_of(bundle: dict[str, str]) -> dict[str, bytes]:
-    files = {
-        "svg": bundle[SVG].encode(),
-        "pdf": b64decode(bundle[PDF]),
-        "png": b64decode(bundle["image/png"]),
-    }
-    return files | ({"csv": bundle["text/csv"].encode()} if "text/csv" in bundle else {})
+@dataclass
+class Page:
+    drawn: dict[str | bytes, Drawn] = field(default_factory=dict)  # by label, and by `content_of`
+    figures: dict[str, Figure] = field(default_factory=dict)
+
+
+def content_of(file: bytes) -> bytes:
+    """MyST-NB changes the line ends of an SVG when it saves it."""
+    return b"".join(file.splitlines())
+
+
+def label_of(node: nodes.figure) -> str:
+    return next((name for name in node["names"] if name.startswith(CITABLE)), "")
+
+
+def faults_of(node: nodes.figure) -> Iterator[str]:
+    images, caption = list(node.findall(nodes.image)), node.next_node(nodes.caption)
+    if not LABEL.fullmatch(label_of(node)):
+        yield "Das Label beginnt mit abb- und besteht aus a–z, 0–9 und Bindestrichen."
+    if len(images) != 1:
+        yield "Sie muss genau ein Bild zeigen."
+    if not all(image.get("alt", "").strip() for image in images):
+        yield "Der Alternativtext fehlt."
+    if any("?" in image["candidates"] for image in images):
+        yield "Zitierbar ist nur ein Bild, das als Datei im Projekt liegt."
+    if caption is None or not caption.astext().strip():
+        yield "Die Bildunterschrift fehlt."
+    elif any(
+        reference["reftype"] != "term"
+        for part in title_of(caption)
+        for reference in part.findall(addnodes.pending_xref)
+    ):
+        yield "Der fette Titel, sonst der erste Satz, darf keinen Verweis enthalten."
+
+
+def headings_above(node: nodes.Element) -> list[str]:
+    if node.parent is None:
+        return []
+    own = [node[0].astext()] if isinstance(node, nodes.section) else []
+    return [*headings_above(node.parent), *own]
 
 
 class Catalogue:
     def __init__(self) -> None:
-        self.entries: dict[str, Entry] = {}
-        self.figures: dict[str, Figure] = {}
+        self.pages: dict[str, Page] = {}
+        self.figures: dict[str, Figure] = {}  # by label, in the book's order
 
     def start(self, app: Sphinx) -> None:
         self.book = Book.from_config(app.config)
-        self.credits = yaml.safe_load(Path(app.srcdir, CREDITS).read_text("utf-8"))
+
+    def forget(self, app: Sphinx, env: Any, docname: str) -> None:
+        self.pages.pop(docname, None)
 
     def take_files(self, app: Sphinx, docname: str, notebook: NotebookNode) -> None:
-        """Keep each figure's files, and leave MyST-NB only the one that the builder shows."""
-        shown = PDF if app.builder.format == "latex" else SVG
-        for cell, line in zip(notebook.cells, notebook.metadata.source_map, strict=True):
+        """Keep each picture's files, and leave MyST-NB only the one that the builder shows."""
+        page = self.pages[docname] = Page()
+        usable = pictures.FOR_LATEX if app.builder.format == "latex" else pictures.FOR_BROWSER
+        for cell in notebook.cells:
             label = str(cell.metadata.get("mystnb", {}).get("figure", {}).get("name"))
             for output in cell.get("outputs", []):
-                if {SVG, PDF, "image/png"} <= set(output.get("data", {})):
-                    files = files_of(output.data)
-                    credit = self.credit(cell.metadata, "csv" in files, (docname, line))
-                    self.entries[label] = Entry(label, docname, files, credit)
-                    output.data = {shown: output.data[shown]}
+                prefix = output.get("metadata", {}).get("scrapbook", {}).get("mime_prefix", "")
+                bundle = {k.removeprefix(prefix): v for k, v in output.get("data", {}).items()}
+                if not (files := pictures.from_output(bundle)):
+                    continue
+                shown = pictures.best(files, (*usable, *files))
+                kind = next(kind for kind, suffix in pictures.SUFFIXES.items() if suffix == shown)
+                output.data = {prefix + kind: bundle[kind]}
+                if "csv" in output.metadata:  # without the mark, Excel misreads the umlauts
+                    files["csv"] = BOM_UTF8 + output.metadata.pop("csv").encode()
+                drawn = Drawn(files, cell.metadata.get("credit"))
+                page.drawn[label] = page.drawn[content_of(files[shown])] = drawn
 
-    def credit(self, metadata: NotebookNode, has_data: bool, location: tuple[str, int]) -> str:
-        if "credit" not in metadata:
-            return self.credits["default"] if has_data else ""
-        named, name = self.credits["named"], str(metadata.credit)
-        if name not in named:
-            message = f"Den Datennachweis „{name}“ gibt es nicht. {CREDITS} kennt: "
-            logger.warning(message + ", ".join(named) + ".", location=location)
-        return named.get(name, "")
+    def read_figures(self, app: Sphinx, doctree: nodes.document) -> None:
+        page = self.pages.setdefault(app.env.docname, Page())
+        for node in filter(label_of, doctree.findall(nodes.figure)):
+            label = label_of(node)
+            try:
+                if faults := " ".join(faults_of(node)):
+                    raise ValueError(faults)
+                page.figures[label] = self.read_figure(app, page, node)
+            except (ValueError, OSError) as error:
+                logger.warning(f"Abbildung {label}: {error}", location=node)
 
-    def read_titles(self, app: Sphinx, doctree: nodes.document) -> None:
-        for node in doctree.findall(nodes.figure):
-            caption = node.next_node(nodes.caption)
-            if not node["names"] or caption is None or not caption.astext():
-                continue  # checks.py reports these
-            label, title = node["names"][0], title_of(caption)
-            references = (ref for part in title for ref in part.findall(addnodes.pending_xref))
-            if not LABEL.fullmatch(label):
-                problem = "Das Label beginnt mit abb- und besteht aus a–z, 0–9 und Bindestrichen."
-            elif label not in self.entries:
-                problem = "Zitierbar ist nur ein Chart, das eine Zelle unter diesem Label zeigt."
-            elif any(reference["reftype"] != "term" for reference in references):
-                problem = "Der fette Titel, sonst der erste Satz, darf keinen Verweis enthalten."
-            else:
-                self.entries[label].title = as_text(title).strip().rstrip(".:")
-                continue
-            logger.warning(f"Abbildung {label}: {problem}", location=node)
-
-    def number(self, app: Sphinx, *_: object) -> None:
-        """Drop what no page shows, and put the rest in the book's order."""
-        for entry in self.entries.values():
-            numbers = app.env.toc_fignumbers.get(entry.docname, {}).get("figure", {})
-            entry.position = numbers.get(entry.label, ())
-            entry.number = app.config.numfig_format["figure"] % ".".join(map(str, entry.position))
-        ordered = sorted(self.entries.values(), key=lambda entry: entry.position)
-        self.entries = {entry.label: entry for entry in ordered if entry.title and entry.position}
-
-    def complete(self, app: Sphinx, entry: Entry, node: nodes.figure) -> Figure:
-        """Add the caption, now that its references are resolved."""
-        caption = next(node.findall(nodes.caption))
-        self.figures[entry.label] = Figure(
+    def read_figure(self, app: Sphinx, page: Page, node: nodes.figure) -> Figure:
+        label, docname = label_of(node), app.env.docname
+        image, caption = next(node.findall(nodes.image)), next(node.findall(nodes.caption))
+        if not (drawn := page.drawn.get(label)):
+            files = pictures.from_disk([app.srcdir / path for path in image["candidates"].values()])
+            glued = (page.drawn.get(content_of(file)) for file in files.values())
+            drawn = next(filter(None, glued), Drawn(files))
+        is_draft_svg = app.config.chapter_draft and "svg" in drawn.files
+        named = (name[7:] for name in node["classes"] if name.startswith("credit-"))
+        title = title_of(caption)
+        return Figure(
             book=self.book,
-            label=entry.label,
-            number=entry.number,
-            link=f"{app.builder.get_target_uri(entry.docname)}#{entry.label}",
-            title=entry.title,
-            title_tex=as_tex(title_of(caption)).strip().rstrip(".:"),
-            caption=as_text(caption.children),
-            caption_tex=as_tex(caption.children),
-            alt=next(node.findall(nodes.image)).get("alt", ""),
-            credit=entry.credit,
-            files=entry.files,
+            label=label,
+            docname=docname,
+            keywords=" ".join([*headings_above(node), as_text(caption.children), image["alt"]]),
+            link=f"{app.builder.get_target_uri(docname)}#{label}",
+            title=as_text(title).strip().rstrip(".:"),
+            title_tex=as_tex(title).strip().rstrip(".:"),
+            alt=image["alt"],
+            credit=credit(app, next(named, drawn.credit), "csv" in drawn.files),
+            files=drawn.files if is_draft_svg else pictures.with_raster(drawn.files),
         )
-        return self.figures[entry.label]
+
+    def number(self, app: Sphinx, *_: object) -> list[str]:
+        """Drop what has no number, and put the rest in the book's order."""
+        places = {}
+        for docname, page in self.pages.items():
+            numbers = app.env.toc_fignumbers.get(docname, {}).get("figure", {})
+            for label in page.figures.keys() & numbers.keys():
+                figure = places[numbers[label]] = page.figures[label]
+                number = ".".join(map(str, numbers[label]))
+                figure.number = app.config.numfig_format["figure"] % number
+        self.figures = {figure.label: figure for _, figure in sorted(places.items())}
+        return []
+
+
+def credit(app: Sphinx, name: str | None, has_data: bool) -> str:
+    app.env.note_dependency(str(file := Path(app.srcdir, CREDITS)))
+    credits = parsed(file.read_text("utf-8"))
+    if name is None:
+        return str(credits["default"]) if has_data else ""
+    if name not in (named := credits["named"]):
+        known = ", ".join(named)
+        raise ValueError(f"Den Datennachweis „{name}“ gibt es nicht. {CREDITS} kennt: {known}.")
+    return str(named[name])
+
+
+parsed = cache(yaml.safe_load)

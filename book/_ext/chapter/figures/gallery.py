@@ -1,18 +1,22 @@
 """Show figures: each on its page with its downloads and citations, and all in the gallery."""
 
+import re
 from itertools import groupby
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import jinja2
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
-from chapter.figures.catalogue import Catalogue
-from chapter.figures.downloads import FOLDER
+from chapter.figures.captions import as_tex, as_text
+from chapter.figures.catalogue import Catalogue, label_of
+from chapter.figures.citation import Figure
+from chapter.figures.downloads import FOLDER, write_own_files
+from chapter.figures.pictures import FOR_BROWSER, best, pixels
 
 
 class gallery(nodes.General, nodes.Element):
@@ -25,6 +29,7 @@ class figure_html(nodes.General, nodes.Element):
 
 class Gallery(SphinxDirective):
     def run(self) -> list[nodes.Node]:
+        self.env.metadata[self.env.docname]["gallery"] = True
         return [gallery()]
 
 
@@ -33,13 +38,22 @@ def write_html(translator: Any, node: figure_html) -> None:
     raise nodes.SkipNode
 
 
-def pixels(svg: bytes) -> dict[str, int]:
-    """The size that a browser gives the image, so that it can keep the space free."""
-    parser: Any = ElementTree.XMLPullParser(["start"])
-    parser.feed(svg[:1000])
-    _, root = next(parser.read_events())
-    points = {side: float(root.get(side).removesuffix("pt")) for side in ("width", "height")}
-    return {side: round(length * 96 / 72) for side, length in points.items()}
+def shown(figure: Figure) -> str:
+    return best(figure.files, FOR_BROWSER)
+
+
+def size(figure: Figure) -> dict[str, int]:
+    return pixels(shown(figure), figure.files[shown(figure)])
+
+
+def style(image: nodes.image, figure: Figure) -> str | None:
+    """The size that the author asks for. The picture keeps its proportions."""
+    natural = size(figure)
+    width, height = (re.sub(r"(?<=\d)$", "px", image.get(side, "")) for side in ("width", "height"))
+    if not width and len(natural) == 2 and (height or "scale" in image):
+        ratio = natural["width"] / natural["height"]
+        width = f"{height or str(natural['height']) + 'px'} * {ratio:.4f}"
+    return f"width: calc({width} * {image.get('scale', 100) / 100})" if width else None
 
 
 TEMPLATES = jinja2.Environment(
@@ -49,7 +63,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters["pixels"] = pixels
+TEMPLATES.filters.update(shown=shown, size=size)
 
 
 def render(app: Sphinx, docname: str, macro: str, *arguments: Any) -> figure_html:
@@ -62,10 +76,13 @@ def show_figures(catalogue: Catalogue, app: Sphinx, doctree: nodes.document, doc
     if app.builder.format != "html":
         return
     for node in list(doctree.findall(nodes.figure)):
-        if entry := catalogue.entries.get(next(iter(node["names"]), "")):
-            figure = catalogue.complete(app, entry, node)
+        if figure := catalogue.figures.get(label_of(node)):
+            caption = next(node.findall(nodes.caption)).children
+            figure.caption, figure.caption_tex = as_text(caption), as_tex(caption)
+            write_own_files(app, figure)
             image = next(node.findall(nodes.image))
-            image.replace_self(render(app, docname, "image", figure))
+            picture = render(app, docname, "picture", figure, figure.alt, style(image, figure))
+            image.parent.replace(image, picture)
             node += render(app, docname, "tools", figure)
 
 
@@ -73,21 +90,35 @@ def show_gallery(catalogue: Catalogue, app: Sphinx, doctree: nodes.document, doc
     for node in list(doctree.findall(gallery)):
         if app.builder.format == "html":
             pages = [
-                (app.env.titles[page], app.builder.get_relative_uri(docname, page), list(entries))
-                for page, entries in groupby(catalogue.entries.values(), lambda e: e.docname)
+                (app.env.titles[page], app.builder.get_relative_uri(docname, page), list(figures))
+                for page, figures in groupby(catalogue.figures.values(), lambda f: f.docname)
             ]
             node.replace_self(render(app, docname, "gallery", pages))
         else:
             node.replace_self(list_of_figures(catalogue))
 
 
+class Renewal:
+    """In the preview, write a gallery again when what it shows has changed."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.shown: object = None
+
+    def __call__(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
+        before, figures = self.shown, self.catalogue.figures.values()
+        self.shown = [(f.label, f.number, f.title, f.keywords, list(f.files)) for f in figures]
+        galleries = [docname for docname, data in env.metadata.items() if "gallery" in data]
+        return [] if self.shown == before else galleries
+
+
 def list_of_figures(catalogue: Catalogue) -> list[nodes.Node]:
     lines: list[nodes.Node] = []
-    for entry in catalogue.entries.values():
-        number = nodes.Text(entry.number)
-        link = nodes.reference("", "", number, refuri=f"%{entry.docname}#{entry.label}")
-        page = rf"\dotfill\pageref{{\detokenize{{{entry.docname}:{entry.label}}}}}"
-        title = nodes.Text(f" {entry.title} ")
+    for figure in catalogue.figures.values():
+        number = nodes.Text(figure.number)
+        link = nodes.reference("", "", number, refuri=f"%{figure.docname}#{figure.label}")
+        page = rf"\dotfill\pageref{{\detokenize{{{figure.docname}:{figure.label}}}}}"
+        title = nodes.Text(f" {figure.title} ")
         lines.append(nodes.paragraph("", "", link, title, nodes.raw("", page, format="latex")))
     return lines
 
@@ -95,5 +126,4 @@ def list_of_figures(catalogue: Catalogue) -> list[nodes.Node]:
 def add_assets(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
     if doctree and doctree.next_node(figure_html) is not None:
         app.add_css_file("figures.css")
-        if doctree.next_node(nodes.figure) is not None:
-            app.add_js_file("figures.js", loading_method="defer")
+        app.add_js_file("figures.js", loading_method="defer")

@@ -10,7 +10,8 @@ from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
 from chapter.archive import zipped
-from chapter.figures.citation import Book, Figure, joined
+from chapter.figures.citation import Book, Figure
+from chapter.figures.pictures import FOR_SLIDES, best
 
 WIDTH, HEIGHT = Pt(960), Pt(540)
 # Left, top, width and height in points.
@@ -48,20 +49,24 @@ def widescreen() -> Any:
     return deck
 
 
-def write(frame: Any, text: str) -> None:
+def write(frame: Any, text: str) -> Any:
     run = frame.paragraphs[0].add_run()
     run.text = text
     run.font.language_id = MSO_LANGUAGE_ID.GERMAN
+    return run
 
 
 def add_slide(deck: Any, figure: Figure) -> None:
     slide = deck.slides.add_slide(deck.slide_layouts[0])
     title, frame, credit = slide.placeholders
     write(title.text_frame, figure.title)
-    write(credit.text_frame, joined(" ", figure.source, figure.url))
+    write(credit.text_frame, figure.source)
+    if figure.url:
+        write(credit.text_frame, " ")
+        write(credit.text_frame, figure.url).hyperlink.address = figure.url
     write(slide.notes_slide.notes_text_frame, figure.caption)
 
-    picture = frame.insert_picture(BytesIO(figure.files["png"]))
+    picture = frame.insert_picture(BytesIO(figure.files[best(figure.files, FOR_SLIDES)]))
     picture.name = figure.label
     picture.element.nvPicPr.cNvPr.set("descr", figure.alt)
     # A placeholder crops its picture to fill the frame. Show all of it, centred.
@@ -75,7 +80,7 @@ def add_slide(deck: Any, figure: Figure) -> None:
     )
 
 
-def slides(book: Book, figures: list[Figure]) -> bytes:
+def presentation(book: Book, figures: list[Figure]) -> bytes:
     deck = widescreen()
     properties = deck.core_properties
     del properties._element[:]  # the template's author and dates

@@ -5,17 +5,22 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 from io import TextIOWrapper
 from pathlib import Path
 
 HELP = """\
-Aufruf: evalxai praxis | book ORDNER | --version | --help
+Aufruf: evalxai praxis | book ORDNER | preview [--port N] | exam ORDNER --seed N
 
 Das Lehrbuchkapitel „3.4 Evaluation & erklärbare KI“.
 
   praxis       rechnet die Studie des Kapitels und gibt ihren Bericht aus
   book ORDNER  kopiert die Quellen des Buchs in einen neuen oder leeren Ordner
                und baut es dort; die Webseiten stehen dann in ORDNER/_build/html
+  preview      zeigt das Buch im aktuellen Ordner als Entwurf auf 127.0.0.1,
+               Port 8000, und erneuert ihn bei jedem Speichern
+  exam         schreibt Klausuren und Fragen für Moodle; mehr mit exam --help
   --version    zeigt die Version
   -h, --help   zeigt diese Hilfe"""
 
@@ -42,7 +47,32 @@ def copy_sources(folder: Path) -> None:
         shutil.copyfile(SOURCES / name, folder / name)
 
 
+def need_jupyter_book() -> None:
+    if not find_spec("jupyter_book"):
+        sys.exit(
+            "Zum Bauen fehlt Jupyter Book. Installieren Sie es im Ordner mit den Quellen des "
+            "Kapitels: pip install -r requirements.txt"
+        )
+
+
+def preview(port: str) -> None:
+    """The server is part of the book's extension, which lies beside the pages."""
+    root = Path.cwd().resolve()
+    extension = root / "book" / "_ext"
+    if not (port.isdecimal() and int(port) < 2**16):
+        sys.exit(f"„{port}“ ist kein Port. Erwartet wird eine Zahl wie 8000.")
+    if not (extension / "chapter").is_dir():
+        sys.exit(
+            f"In „{root}“ liegt das Buch nicht. Wechseln Sie in den Ordner mit _config.yml, "
+            "oder legen Sie mit „evalxai book ORDNER“ einen an."
+        )
+    need_jupyter_book()
+    sys.path.insert(0, str(extension))
+    import_module("chapter.run.preview").main(root, int(port))
+
+
 def book(folder: Path) -> None:
+    need_jupyter_book()
     try:
         copy_sources(folder)
     except OSError as error:
@@ -54,6 +84,10 @@ def book(folder: Path) -> None:
 
 def run(arguments: list[str]) -> None:
     match arguments:
+        case ["exam", *options]:
+            from evalxai.tasks.command import main as exam
+
+            exam(options)
         case [*_, "-h" | "--help"]:
             print(HELP)
         case ["--version"]:
@@ -69,6 +103,12 @@ def run(arguments: list[str]) -> None:
             print(praxis())
         case ["book", folder] if folder and not folder.startswith("-"):
             book(Path(folder).expanduser().resolve())
+        case ["preview"]:
+            preview("8000")
+        case ["preview", "--port", port]:
+            preview(port)
+        case ["preview", option] if option.startswith("--port="):
+            preview(option.removeprefix("--port="))
         case _:
             faults = {"": "Es fehlt ein Befehl.", "book": "Nach „book“ fehlt der Ordner."}
             given = " ".join(arguments).strip()

@@ -7,13 +7,22 @@ from sphinx.environment import BuildEnvironment
 from chapter import order
 
 
+def all_numbers(env: BuildEnvironment) -> list[dict[str, tuple[int, ...]]]:
+    figures = [numbers for kinds in env.toc_fignumbers.values() for numbers in kinds.values()]
+    return [*env.toc_secnumbers.values(), *figures]
+
+
+def remove_prefix(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Sphinx is about to count afresh, and rewrites the preview's pages whose numbers differ."""
+    length = len(app.config.chapter_number)
+    for numbers in all_numbers(env):
+        numbers.update({key: number[length:] for key, number in numbers.items() if number})
+    return []
+
+
 def add_prefix(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """Sphinx has just counted afresh from 1, so no number gets the prefix twice."""
     prefix = tuple(app.config.chapter_number)
-    figure_numbers = [
-        numbers for kinds in env.toc_fignumbers.values() for numbers in kinds.values()
-    ]
-    for numbers in [*env.toc_secnumbers.values(), *figure_numbers]:
+    for numbers in all_numbers(env):
         numbers.update({key: prefix + number for key, number in numbers.items() if number})
     for docname in env.toc_secnumbers:
         for node in [env.titles[docname], *env.tocs[docname].findall(nodes.reference)]:
@@ -24,4 +33,5 @@ def add_prefix(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 def setup(app: Sphinx) -> None:
     app.add_config_value("chapter_number", [], "env")
+    app.connect("env-get-updated", remove_prefix, priority=order.READ)
     app.connect("env-get-updated", add_prefix, priority=order.REWRITE)

@@ -13,18 +13,13 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from chapter.run.inside.files import stamp
+from chapter.run.inside.files import is_private, stamp
 from chapter.run.program import Program, Result
 
 FOR_SPHINX = (
     *(".md", ".ipynb", ".rst", "_toc.yml", ".bib"),
     *(".css", ".js", ".html", ".sty", ".png", ".jpg", ".jpeg", ".svg", ".pdf"),
 )
-
-
-def is_private(name: str) -> bool:
-    """Of git, an editor, Python or a build."""
-    return name.startswith((".", "#")) or name.endswith("~") or name in ("_build", "__pycache__")
 
 
 def project_files(root: Path) -> dict[str, str]:

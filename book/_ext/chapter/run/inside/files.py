@@ -18,6 +18,11 @@ FOREIGN = tuple(
 )
 
 
+def is_private(name: str) -> bool:
+    """Of git, an editor, Python or a build."""
+    return name.startswith((".", "#")) or name.endswith("~") or name in ("_build", "__pycache__")
+
+
 def stamp(path: str) -> str:
     """Differs after every change to a file, even one that was undone; "" if there is none."""
     try:

@@ -55,6 +55,8 @@ def main(arguments: list[str]) -> None:
     config.InlineBackend.rc = {"svg.hashsalt": "chapter"}  # the same ids in every build
     app = IPKernelApp.instance(config=config)
     app.initialize(arguments)
+    if draft:
+        app.shell.display_formatter.active_types.remove("application/pdf")
     app.shell.witness = Witness(app.shell)
     # News of a library's next release must not stop a reader's build. Other warnings do.
     warnings.simplefilter("ignore", FutureWarning)

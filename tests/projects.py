@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import psutil
 import pytest
 import yaml
 from bs4 import BeautifulSoup
@@ -113,3 +115,18 @@ def site(folder):
     html = folder / "_build" / "html"
     files = (file for file in html.rglob("*") if file.is_file())
     return {file.relative_to(html).as_posix(): file.read_bytes() for file in files}
+
+
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("waited for a minute")
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -17,9 +16,11 @@ from projects import (
     built,
     cell,
     figure,
+    has_ended,
     settings,
     site,
     small_project,
+    wait_until,
 )
 
 FAULTS = {
@@ -111,21 +112,6 @@ def hanging(name):
         f"pathlib.Path('.{name}').write_text(f'{{os.getpid()}} {{child.pid}}')\n"
         f"os.rename('.{name}', '{name}.pids')\nchild.wait()"
     )
-
-
-def wait_until(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("waited for a minute")
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def started(folder):

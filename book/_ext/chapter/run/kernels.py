@@ -23,6 +23,8 @@ ENVIRONMENT = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "PYTHONHASHSEED": "0",  # the order of a set
     "PYTHONOPTIMIZE": "",  # which would drop every assert
+    # News of a library's next release must not stop a reader's build. Other warnings do.
+    "PYTHONWARNINGS": "ignore::FutureWarning,ignore:IProgress not found",
     "SOURCE_DATE_EPOCH": "0",  # no date in a figure's files
     "TQDM_DISABLE": "1",  # nobody watches a progress bar
 }

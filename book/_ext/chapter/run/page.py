@@ -91,7 +91,7 @@ class Page:
 
     def fill(self, position: int, cell: NotebookNode, values: Any) -> None:
         def value(expression: str) -> str:
-            found = next(values, {})
+            found: dict[str, str] = next(values, {})
             if "error" in found:
                 role = f"{{eval}}`{expression}`"
                 self.note(position, f"{role} {found['error']}", self.line_with(position, role))

@@ -121,7 +121,7 @@ class Pages(StaticFiles):
         super().__init__(directory=preview.folder / "html", html=True, check_dir=False)
         self.preview = preview
 
-    def is_not_modified(self, *_: object) -> bool:  # type: ignore[override]
+    def is_not_modified(self, *_: object) -> bool:
         return False
 
     async def get_response(self, path: str, scope: Scope) -> Response:
@@ -144,7 +144,8 @@ def main(root: Path, port: int) -> None:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         sys.exit(
-            f"Der Port {port} ist nicht frei ({error.strerror}). Wählen Sie mit --port einen anderen."
+            f"Der Port {port} ist nicht frei ({error.strerror}). "
+            "Wählen Sie einen anderen, mit --port N oder make preview PORT=N."
         )
     preview = Preview(root)
     app = Starlette(

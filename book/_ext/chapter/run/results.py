@@ -32,7 +32,8 @@ def project_files(root: Path) -> dict[str, str]:
         folders[:] = [name for name in folders if not is_private(name)]
         for name in names:
             if not (is_private(name) or name.lower().endswith(FOR_SPHINX)):
-                files[path] = stamp(path := os.path.join(folder, name))
+                path = os.path.join(folder, name)
+                files[path] = stamp(path)
     return files
 
 

@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-import warnings
 from numbers import Integral
 from typing import Any
 
@@ -53,14 +52,11 @@ def main(arguments: list[str]) -> None:
     draft = os.environ.get("CHAPTER_DRAFT")
     config.InlineBackend.figure_formats = {"svg"} if draft else {"svg", "pdf", "retina"}
     config.InlineBackend.rc = {"svg.hashsalt": "chapter"}  # the same ids in every build
-    app = IPKernelApp.instance(config=config)
+    app: Any = IPKernelApp.instance(config=config)
     app.initialize(arguments)
     if draft:
         app.shell.display_formatter.active_types.remove("application/pdf")
     app.shell.witness = Witness(app.shell)
-    # News of a library's next release must not stop a reader's build. Other warnings do.
-    warnings.simplefilter("ignore", FutureWarning)
-    warnings.filterwarnings("ignore", "IProgress not found")
     app.start()
 
 

@@ -54,10 +54,8 @@ def edit(page: Path, kind: str) -> str:
         notebook.cells.append(EDITS[kind](text))
         nbformat.write(notebook, page)
     else:
-        with page.open("a", encoding="utf-8") as file:
-            file.write(
-                f"\n{text}\n" if kind == "sentence" else f"\n```{{code-cell}}\n{text}\n```\n"
-            )
+        addition = text if kind == "sentence" else f"```{{code-cell}}\n{text}\n```"
+        page.write_text(f"{page.read_text('utf-8')}\n{addition}\n", "utf-8")
     return str(number)
 
 

@@ -2,7 +2,7 @@
 
 from sphinx.application import Sphinx
 
-FEATURES = ["notebooks", "pdf"]
+FEATURES = ["extras", "notebooks", "pdf"]
 
 
 def setup(app: Sphinx) -> None:

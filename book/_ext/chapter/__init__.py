@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
-FEATURES = ["run", "checks", "numbering", "version", "html", "figures", "export"]
+FEATURES = ["settings", "run", "checks", "numbering", "version", "html", "figures", "export"]
 
 
 def setup(app: "Sphinx") -> dict[str, Any]:

@@ -57,6 +57,10 @@ class Step:
         return 0 if isinstance(self.value, Integral) else self.tolerance
 
     @property
+    def solution(self) -> str:
+        return f"{self.working}\nErgebnis: **{show(self.value)}**"
+
+    @property
     def is_clear(self) -> bool:
         """Whether no answer could be taken for two of the right and the mistaken numbers."""
         values = [self.value, *self.mistakes.values()]

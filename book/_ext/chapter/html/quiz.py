@@ -3,11 +3,15 @@
 A choice opens with "[ ]", or "[x]" if it is the right one; its further paragraphs say why. The
 directive makes two ordinary boxes, question and answer, which every format can show. The HTML
 turns them into radio buttons, and CSS alone picks the feedback.
+
+The first reference in the right choice's reason names the passage to reread.
 """
 
 from typing import Any
+from zlib import crc32
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
@@ -32,11 +36,21 @@ class Question(SphinxDirective):
         if sum(choice["right"] for choice in choices) != 1:
             raise self.error("Genau eine Antwort muss mit [x] als richtig markiert sein.")
         number = self.env.new_serialno("question") + 1
-        self.env.metadata[self.env.docname]["has_questions"] = True
+        # A saved answer finds its question by this key, even if others are added before it.
+        key = f"frage-{crc32(''.join(self.content).encode())}"
+        links = [n for n in reasons[0].findall(addnodes.pending_xref) if n["refdomain"] == "std"]
+        self.env.metadata[self.env.docname].setdefault("questions", []).append({
+            "key": key,
+            "title": f"Frage {number}",
+            "anchor": f"frage-{number}",
+            "passage": links[0]["reftarget"] if links else None,
+        })  # fmt: skip
         title = nodes.title("", f"Frage {number}")
         answer_title = nodes.title("", f"Antwort zu Frage {number}")
         return [
-            nodes.admonition("", title, text, *choices, classes=["question"], number=number),
+            nodes.admonition(
+                "", title, text, *choices, classes=["question"], number=number, key=key
+            ),
             nodes.admonition("", answer_title, *reasons, classes=["answer", "dropdown"]),
         ]
 
@@ -64,15 +78,21 @@ def as_form(question: Any, answer: Any) -> nodes.container:
         kind = "right" if choice["right"] else "wrong"
         control = f'<input type="radio" name="{name}" value="{letter}" class="{kind}">'
         choice[:] = [html(f"<label>{control}<span>"), *choice.children, html("</span></label>")]
+    _, right, *wrong = answer.children
+    if link := right.next_node(lambda n: isinstance(n, nodes.reference) and n.get("internal")):
+        for reason in wrong:
+            reason += nodes.paragraph("", "Nachlesen: ", link.deepcopy())
     return nodes.container(
         "",
-        html(f'<fieldset><legend><span class="admonition-title">{title.astext()}</span> '),
+        html(f'<fieldset data-key="{question["key"]}"><legend>'),
+        html(f'<span class="admonition-title">{title.astext()}</span> '),
         nodes.inline("", "", *text.children),
         html("</legend>"),
         *choices,
         html('</fieldset><div aria-live="polite"><details><summary>Antwort prüfen</summary>'),
         nodes.paragraph("", "Wählen Sie zuerst eine Antwort.", classes=["unanswered"]),
-        *answer.children[1:],
+        right,
+        *wrong,
         html("</details></div>"),
         classes=["admonition", "question"],
         ids=[name],
@@ -93,12 +113,13 @@ def arrange(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def add_style(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
-    if app.env.metadata.get(page, {}).get("has_questions"):
+    if app.env.metadata.get(page, {}).get("questions"):
         app.add_css_file("quiz.css")
 
 
 def setup(app: Sphinx) -> None:
     app.setup_extension("chapter.html.exercises")
+    app.setup_extension("chapter.html.practice")
     app.add_directive("question", Question)
     app.connect("doctree-resolved", arrange)  # after the notebooks have read the plain boxes
     app.connect("html-page-context", add_style)

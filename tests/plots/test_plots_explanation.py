@@ -91,6 +91,22 @@ def test_waterfall_sums_the_rest_and_shows_no_signed_zero():
     assert texts(ax)[:3] == ["+0,100", "−0,00004", "0,000"]
 
 
+@pytest.mark.parametrize(
+    ("base", "step", "shown"),
+    [
+        (0.0004, -0.0001, ["0,0004", "0,0003"]),
+        (0.9996, 0.00039, ["0,99960", "0,99999"]),
+        (0.3, 0.0002, ["0,3000", "0,3002"]),
+        (0.374, 0.626, ["0,374", "1,000"]),
+    ],
+)
+def test_base_value_and_score_get_the_digits_and_the_room_that_tell_them_apart(base, step, shown):
+    for draw in (explanation.waterfall, explanation.force):
+        ax = draw(base, pd.Series({"a": step}), positive="ja").ax
+        assert [text.split()[-1] for text in texts(ax)[-2:]] == shown
+        assert abs(step) > 0.4 * np.ptp(ax.get_xlim())
+
+
 def test_force_arrows_meet_at_the_score():
     ax = explanation.force(0.3, TINY, VALUES, positive="ja").ax
     tips_and_tails = np.array([arrow.get_xy()[[1, 4], 0] for arrow in ax.patches])
@@ -193,6 +209,6 @@ def test_beeswarm_refuses_tables_of_different_cases():
 )
 def test_names_stay_text(draw):
     """As maths, "$^$" would fail to render; unescaped, "<b>" would break the SVG."""
-    bundle, _ = draw()._repr_mimebundle_()
+    bundle, metadata = draw()._repr_mimebundle_()
     assert ElementTree.fromstring(bundle["image/svg+xml"]).tag.endswith("svg")
-    assert set(TINY.index) <= set(pd.read_csv(StringIO(bundle["text/csv"])).iloc[:, 0])
+    assert set(TINY.index) <= set(pd.read_csv(StringIO(metadata["csv"])).iloc[:, 0])

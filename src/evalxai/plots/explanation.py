@@ -1,6 +1,7 @@
 """Figures that answer "what does the model rely on?"."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import floor, log10
 from numbers import Real
 from typing import Any
 
@@ -13,8 +14,9 @@ from matplotlib.ticker import MaxNLocator
 
 from evalxai.formatting import num, plain, significant
 from evalxai.plots.chart import Chart, wrapped
-from evalxai.plots.style import GREEN, GREY, INK, NEGATIVE, POSITIVE, PURPLE, SMALL
+from evalxai.plots.style import GREEN, GREY, INK, NEGATIVE, POSITIVE, PURPLE
 
+LARGE = 13  # points, where the labels carry the figure: 11 pixels on a phone
 LOW_TO_HIGH = LinearSegmentedColormap.from_list("low to high", ["#F0C93A", "#2E9C78", "#3B1F66"])
 
 
@@ -86,6 +88,19 @@ def _signed(contribution: float) -> str:
     return significant(contribution, 1, sign=True) if tiny else num(contribution, sign=True)
 
 
+def _width(low: float, high: float) -> float:
+    """The range of the scores drawn, however small, unless it is only rounding noise."""
+    return high - low if high - low > 1e-9 else 0.02
+
+
+def _ends(base: float, score: float) -> tuple[str, str]:
+    """Three decimals for both, or as many as tell them from 0, from 1 and from each other."""
+    gaps = [abs(gap) for gap in (base, score, 1 - base, 1 - score, score - base)]
+    smallest = min((gap for gap in gaps if gap > 1e-9), default=1)
+    digits = max(3, -floor(log10(round(smallest, 12))))
+    return num(base, digits), num(score, digits)
+
+
 def waterfall(
     base: float,
     contributions: pd.Series,
@@ -108,18 +123,19 @@ def waterfall(
         ax.barh(range(1, last), steps, 0.66, left=starts, color=colours)
         ax.vlines([base, *ends], range(last), range(1, last + 1), color=GREY, lw=0.8, zorder=0)
         ax.plot([base, ends[-1]], [0, last], "o", color=INK)
-        beside = {"xytext": (6, 0), "textcoords": "offset points", "va": "center", "size": SMALL}
+        beside = {"xytext": (6, 0), "textcoords": "offset points", "va": "center"}
         for row, (step, edge) in enumerate(zip(steps, np.maximum(starts, ends), strict=True), 1):
             ax.annotate(_signed(step), (edge, row), **beside)
-        for row, value in ((0, base), (last, ends[-1])):
-            ax.annotate(num(value), (value, row), weight="bold", **beside)
+        for text, spot in zip(_ends(base, ends[-1]), [(base, 0), (ends[-1], last)], strict=True):
+            ax.annotate(text, spot, weight="bold", **beside)
         ax.set_yticks(range(last + 1), labels)
         for label in ax.get_yticklabels()[::last]:
             label.set_fontweight("bold")
         low, high = data["Stand"].min(), data["Stand"].max()
-        margin = max(0.05 * (high - low), 0.001)
+        margin = 0.05 * _width(low, high)
         ax.set(xlim=(low - margin, high + margin), ylim=(last + 0.6, -0.6))
         ax.set_xlabel(wrapped(f"Score für „{positive}“"))
+        ax.locator_params(axis="x", nbins=5)
         ax.tick_params(axis="y", length=0)
         ax.spines["left"].set_visible(False)
     return chart
@@ -160,8 +176,8 @@ def force(
     low, high = score - sides[1].sum(), score - sides[-1].sum()
     data = pd.DataFrame({"Schritt": ["Basiswert", *steps.index, "Score"]})
     data["Wert"] = [base, *steps, score]
-    with Chart(data, height=2.1 + 0.42 * rows) as chart:
-        ax, span = chart.ax, max(high - low, 0.001)
+    with Chart(data, height=2.1 + 0.52 * rows) as chart:
+        ax, span = chart.ax, _width(low, high)
         ax.set(xlim=(low - 0.05 * span, high + 0.05 * span), ylim=(-0.9 - rows, 1.6), yticks=[])
         offset: dict[str, Any] = {"textcoords": "offset points", "va": "center"}
         for sign, side in sides.items():
@@ -176,12 +192,17 @@ def force(
                 x, y = (tip - point + tail - notch) / 2, place - len(side) - 0.2
                 ax.vlines(x, y - 0.4, -0.4, color=colour, lw=0.8)
                 ax.annotate(f"{name}\n{_signed(step)}", (x, y), (-4 * sign, 0), ha=align,
-                            size=SMALL, linespacing=1.05, **offset)  # fmt: skip
+                            size=LARGE, linespacing=1.05, **offset)  # fmt: skip
                 tip, point = tail, notch
         outwards = 1 if score > base else -1
-        for name, x, sign in (("Basiswert", base, -outwards), ("Score", score, outwards)):
+        base_text, score_text = _ends(base, score)
+        marks = (
+            (f"Basiswert {base_text}", base, -outwards),
+            (f"Score {score_text}", score, outwards),
+        )
+        for text, x, sign in marks:
             ax.vlines(x, 0.4, 1.3, color=INK, lw=1.2)
-            ax.annotate(f"{name} {num(x)}", (x, 0.95), (5 * sign, 0), weight="bold",
+            ax.annotate(text, (x, 0.95), (5 * sign, 0), weight="bold", size=LARGE,
                         ha="left" if sign > 0 else "right", **offset)  # fmt: skip
         arrow = {"arrowstyle": "-|>", "color": INK, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", (score, 0.95), (base, 0.95), arrowprops=arrow)
@@ -189,7 +210,8 @@ def force(
         left, right = ax.get_xlim()
         ticks = MaxNLocator(7, steps=[1, 2, 5]).tick_values(left, right)
         ax.set_xticks([x for x in np.round(ticks, 9) if max(left, 0) <= x <= min(right, 1)])
-        ax.set_xlabel(f"Score für „{positive}“")
+        ax.set_xlabel(f"Score für „{positive}“", size=LARGE)
+        ax.tick_params(labelsize=LARGE)
         ax.xaxis.set(ticks_position="top", label_position="top")
         ax.spines[:].set_visible(False)
         ax.spines["top"].set_visible(True)

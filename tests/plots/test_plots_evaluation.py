@@ -43,8 +43,8 @@ def test_a_chart_keeps_text_as_text_and_leaves_the_global_style_alone():
     before = dict(matplotlib.rcParams)
     with Chart(pd.DataFrame({"=Name": ["=1+1", "a,b"], "Wert": [-1.5, 2]})) as chart:
         chart.ax.set_title(r"$\kaputt$ <b>")
-    bundle, _ = chart._repr_mimebundle_()
-    table = pd.read_csv(StringIO(bundle["text/csv"]))
+    bundle, metadata = chart._repr_mimebundle_()
+    table = pd.read_csv(StringIO(metadata["csv"]))
     assert table.to_dict("list") == {"'=Name": ["'=1+1", "a,b"], "Wert": [-1.5, 2]}
     assert "<b>" not in bundle["image/svg+xml"]
     assert dict(matplotlib.rcParams) == before

@@ -8,20 +8,28 @@ import numpy as np
 import pytest
 import shap
 from nbformat import v4
+from scipy import stats
 from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from chapter.html import explorables
 from evalxai import SEED, happiness
+from evalxai.explorables import fits
+from evalxai.shapley import exact_shapley
 from evalxai.tumours import GROUPS, clear_case, missed_case
 
 PLACES = {
-    "praevalenz": ("konfusionsmatrix", "abb-praevalenz"),
-    "schwellwert": ("roc-auc", "abb-kosten"),
-    "anpassung": ("anpassung", "abb-drei-modelle"),
-    "baukasten": ("shapley", "abb-koalitionen"),
-    "fall": ("shapley", "abb-force"),
+    "praevalenz": "konfusionsmatrix",
+    "trennung": "roc-auc",
+    "schwellwert": "roc-auc",
+    "anpassung": "anpassung",
+    "baukasten": "shapley",
+    "fall": "shapley",
 }
+UNREADABLE = """all => all.filter(text => {
+    const [own, panel] = [text, text.ownerSVGElement].map(e => e.getBoundingClientRect());
+    return own.left < panel.left - 2 || own.right > panel.right + 2 || own.height < 13;
+}).map(text => text.textContent)"""
 GERMAN_NUMBER = re.compile(r"(?<!\w)−?\d{1,3}(?:\.\d{3})*(?:,\d+)?(?!\w)")
 
 
@@ -71,7 +79,7 @@ def drawn(waterfall):
 @pytest.fixture
 def open_box(visit):
     def open_one(name, **options):
-        page = visit(f"book/{PLACES[name][0]}.html", width=360, **options).page
+        page = visit(f"book/{PLACES[name]}.html", width=360, **options).page
         return page.locator(f"#ausprobieren-{name}")
 
     return open_one
@@ -110,25 +118,99 @@ def test_threshold_moves_cases_counts_measures_points_and_cost(open_box, study):
     assert pr.locator("circle").count() == 0
 
 
-def test_prevalence_moves_the_precision_and_not_the_roc_point(open_box, study):
-    rates = metrics.confusion_matrix(study.y_test, study.scores >= 0.5, normalize="true")
+def test_separation_shapes_the_curve_and_the_threshold_picks_a_point(open_box):
+    box = open_box("trennung")
+    quantiles = stats.norm.ppf((np.arange(20_000) + 0.5) / 20_000)
+    truth = np.repeat([0, 1], len(quantiles))
+    for position, threshold in [(6, 50), (0, 45), (10, 58), (26, 33)]:
+        [distance] = numbers(move(box.get_by_role("slider", name="Abstand"), position))
+        move(box.get_by_role("slider", name="Schwellwert"), threshold)
+        scores = 0.5 + 0.08 * np.concatenate([quantiles - distance / 2, quantiles + distance / 2])
+        fpr, recall = metrics.confusion_matrix(truth, scores >= threshold / 100, normalize="true")[
+            :, 1
+        ]
+        auc = metrics.roc_auc_score(truth, scores)
+        shares = np.divide(shown(box, ".readouts b"), [1, 100, 100])
+        assert shares == pytest.approx([auc, recall, fpr], abs=6e-4)
+        roc = box.get_by_role("img", name="ROC")
+        assert plotted(roc) == rounded([fpr, recall], 3)
+        x, y = np.reshape(numbers_in(roc.locator(".thick").get_attribute("d")), (-1, 2)).T
+        drawn_area = metrics.auc((x - x.min()) / np.ptp(x), (y.max() - y) / np.ptp(y))
+        assert drawn_area == pytest.approx(auc, abs=1e-3)
+
+
+def type_in(box, *texts):
+    for field, text in zip(box.get_by_role("textbox").all(), texts, strict=False):
+        field.fill(text)
+
+
+def test_ten_thousand_people_follow_prevalence_recall_and_specificity(open_box, study):
     box = open_box("praevalenz")
-    slider = box.get_by_role("slider", name="Prävalenz")
-    assert numbers(slider.get_attribute("aria-valuetext")) == rounded(
-        [100 * study.y_test.mean()], 1
-    )
-    for position, prevalence in [(0, 0.001), (3, 0.01), (12, 0.5)]:
-        assert numbers(move(slider, position)) == rounded([100 * prevalence], 1)
+
+    def check(prevalence, recall, fpr):
+        rates = np.array([[1 - fpr, fpr], [1 - recall, recall]])
         people = 10_000 * rates * [[1 - prevalence], [prevalence]]
         tn, fp, fn, tp = counts = shown(box, ".matrix b")
-        assert counts == rounded(people.ravel(), 0)
-        precision = people[1, 1] / people[:, 1].sum()
-        assert shown(box, "[aria-live]") == rounded([100 * precision, tp, tp + fp], 0)
-        assert plotted(box.get_by_role("img", name="ROC")) == rounded(rates[:, 1], 3)
-        curve = box.get_by_role("img", name="Präzision")
-        assert plotted(curve, x_top=0.5) == rounded([prevalence, precision], 3)
+        assert counts == pytest.approx(people.ravel(), abs=1) and sum(counts) == 10_000
+        precision = metrics.precision_score(
+            [0, 0, 1, 1], [0, 1, 0, 1], sample_weight=people.ravel()
+        )
+        assert shown(box, ".result") == rounded([100 * precision, tp, tp + fp], 1)
+        assert plotted(box.get_by_role("img", name="ROC")) == rounded([fpr, recall], 3)
+        assert plotted(box.get_by_role("img", name="Präzision")) == rounded(
+            [prevalence, precision], 3
+        )
         lengths = box.locator(".people").evaluate_all("all => all.map(p => p.getTotalLength())")
         assert 10_000 * np.array(lengths) / sum(lengths) == rounded([fn, tp, fp, tn], 0)
+
+    fpr, recall = metrics.confusion_matrix(study.y_test, study.scores >= 0.5, normalize="true")[
+        :, 1
+    ]
+    check(study.y_test.mean(), recall, fpr)
+    box.get_by_role("slider", name="Prävalenz").press("Home")
+    assert box.get_by_role("textbox", name="Prävalenz").input_value() == "0,1"
+    check(0.001, recall, fpr)
+    type_in(box, "20", "90 %", "95")  # the exercise "Derselbe Test, andere Menschen"
+    check(0.2, 0.9, 0.05)
+    type_in(box, "1", "90", "99,09")
+    check(0.01, 0.9, 0.0091)
+    type_in(box, "0.35", "12,5", "3")
+    check(0.0035, 0.125, 0.97)
+    type_in(box, "5", "0", "100")
+    assert "nicht definiert" in box.locator(".result").text_content()
+    type_in(box, "101")
+    assert "zwischen 0 und 100" in box.locator(".objection").text_content()
+    assert not box.locator(".result").is_visible()
+    box.get_by_role("button", name="Zurück").click()
+    check(study.y_test.mean(), recall, fpr)
+
+
+def test_controls_and_numbers_agree_after_back(open_box):
+    box = open_box("schwellwert")
+    move(box.get_by_role("slider"), 27)
+    box.get_by_role("combobox").press("End")
+    box.page.locator(".brand").click()
+    box.page.go_back()
+    assert shown(box, ".slider b") == [int(box.get_by_role("slider").input_value()) / 100]
+    fn, fp, *_, cost = shown(box, "[aria-live]")
+    assert cost == shown(box, "option:checked")[0] * fn + fp
+
+
+def test_a_value_off_the_scale_is_marked_and_long_ticks_are_whole(open_box):
+    box = open_box("schwellwert")
+    box.get_by_role("combobox").press("End")
+    costs = box.get_by_role("img", name="Kosten")
+    assert costs.locator(".beyond").count() == 0
+    box.get_by_role("slider").press("End")
+    assert costs.locator("circle").count() == 0 and "über der Skala" in costs.text_content()
+    assert box.locator("svg text").evaluate_all(UNREADABLE) == []
+
+
+def test_only_a_curve_through_all_points_has_no_training_error():
+    *lower, last = fits()["degrees"]
+    texts = {fit["texts"][0] for degree in lower for fit in degree["fits"]}
+    assert "0,00" not in texts and "<\xa00,01" in texts
+    assert {fit["texts"][0] for fit in last["fits"]} == {"0,00"}
 
 
 def test_degree_and_sample_change_fit_and_errors(open_box):
@@ -181,6 +263,60 @@ def test_six_orders_average_to_the_shapley_values(open_box, study, key, pick):
     assert shown(box, ".result") == rounded(shapley, 3)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "20 44 32 20 68 56 32 92",  # the exercise "Shapley-Werte von Hand"
+        "−1,5 0,25 -7 3.5 0 1.200,5 -0,125 -40",
+        "0 0 0 0 0 0 0 0",
+        "0 -1000000 1.000.000 0 0 0 0 1",
+    ],
+)
+def test_an_own_game_gives_its_shapley_values(open_box, typed):
+    box = open_box("baukasten")
+    box.get_by_role("combobox").select_option(label="Eigenes Spiel")
+    type_in(box, *typed.split())
+    box.get_by_role("button", name="Alle sechs").click()
+    plain = re.sub(r"\.(?=\d{3})", "", typed).replace(",", ".").replace("−", "-")
+    members = map(frozenset, ["", "A", "B", "C", "AB", "AC", "BC", "ABC"])
+    game = dict(zip(members, map(float, plain.split()), strict=True))
+    assert shown(box, ".mean td") == rounded(exact_shapley(game.get, "ABC").values(), 2)
+    assert box.locator("svg text").evaluate_all(UNREADABLE) == []
+
+
+def test_an_absurd_field_is_named_and_no_result_stays(open_box):
+    box = open_box("baukasten")
+    box.get_by_role("combobox").select_option(label="Eigenes Spiel")
+    for text, cause in {
+        "": "eine Zahl ein",
+        "zwölf": "keine Zahl",
+        "1e999": "keine Zahl",
+        "1,2,3": "keine Zahl",
+        "1.500": "1500 oder 1,500",
+        "99999999": "zwischen",
+        "0,00000001": "Nachkommastellen",
+    }.items():
+        box.get_by_role("textbox", name="v(A, C)").fill(text)
+        assert re.match(rf"v\(A, C\): .*{cause}", box.locator(".objection").text_content())
+        assert not box.locator("table").is_visible()
+    box.get_by_role("combobox").press("Home")
+    assert box.locator("table").is_visible()
+
+
+def test_each_sentence_names_only_features_that_are_drawn(open_box):
+    data = json.loads(open_box("fall").locator("script").text_content())
+    for state in data["states"]:
+        reasons = state["sentence"].removesuffix(".").partition(" wegen ")[2].split(" und ")
+        assert set(reasons) <= {"", *(label for label, *_ in state["steps"])}
+
+
+def test_a_click_in_the_overview_selects_the_case(open_box):
+    box = open_box("fall")
+    box.get_by_role("slider").press("Home")
+    box.locator("circle.hollow.negative").last.click(force=True)
+    assert box.locator(".result").text_content().endswith("Fehlalarm.")
+
+
 def test_any_case_and_every_mistake_is_explained(open_box, study):
     box, explainer = open_box("fall"), shap.TreeExplainer(study.model)
     classes = study.dataset.classes
@@ -195,7 +331,7 @@ def test_any_case_and_every_mistake_is_explained(open_box, study):
         assert shown(waterfall, ".value") == rounded([explanation.base_values, *steps, score], 3)
         assert drawn(waterfall) == rounded(explanation.base_values + np.cumsum(steps), 3)
         assert all(name in waterfall.text_content() for name in study.X_test.columns[top])
-        reason = study.X_test.columns[np.argmax(phi if score >= 0.5 else -phi)]
+        reason = study.X_test.columns[top[np.argmax((phi if score >= 0.5 else -phi)[top])]]
         sentence = box.locator("[aria-live]").text_content()
         verdict = classes[int(score >= 0.5)]
         assert f"Testfall {case} ist laut Modell {verdict}, vor allem wegen {reason} = " in sentence
@@ -216,10 +352,10 @@ def test_any_case_and_every_mistake_is_explained(open_box, study):
 
 @pytest.mark.parametrize("name", PLACES)
 def test_a_figure_stands_in_without_javascript(open_box, name):
-    box, figure = open_box(name, javascript=False), PLACES[name][1]
+    box = open_box(name, javascript=False)
     assert box.locator("input, button, select, svg").count() == 0
-    assert box.locator(f'.stand-in a[href="#{figure}"]').is_visible()
-    assert box.locator("xpath=preceding::figure[1]").get_attribute("id") == figure
+    figure = box.locator(".stand-in a").get_attribute("href")
+    assert box.locator(f"xpath=preceding::figure[@id='{figure[1:]}']").is_visible()
     answer = box.locator("details > p").last
     assert not answer.is_visible()
     box.locator("summary").press("Enter")
@@ -230,18 +366,15 @@ def test_a_figure_stands_in_without_javascript(open_box, name):
 def test_fits_a_phone_and_a_finger(open_box, name):
     box = open_box(name)
     assert box.locator(".stand-in").count() == 0
-    assert all(c.bounding_box()["height"] >= 44 for c in box.locator("input, button, select").all())
-    unreadable = """all => all.filter(text => {
-        const [own, panel] = [text, text.ownerSVGElement].map(e => e.getBoundingClientRect());
-        return own.left < panel.left - 2 || own.right > panel.right + 2 || own.height < 13;
-    }).map(text => text.textContent)"""
-    assert box.locator("svg text").evaluate_all(unreadable) == []
+    controls = box.locator(":is(input, button, select):visible").all()
+    assert all(control.bounding_box()["height"] >= 44 for control in controls)
+    assert box.locator("svg text").evaluate_all(UNREADABLE) == []
 
 
 def test_a_page_loads_only_its_own_scripts_and_little_data(html):
-    for page in (html / "book").glob("*.html"):
+    for page in set((html / "book").glob("*.html")) - set((html / "book").glob("vorlesung-*")):
         text = page.read_text("utf-8")
-        own = {name for name, (stem, _) in PLACES.items() if stem == page.stem}
+        own = {name for name, stem in PLACES.items() if stem == page.stem}
         assert set(re.findall(r"explorables/(\w+)\.js", text)) == (own and own | {"draw"})
         assert sum(map(len, re.findall(r'id="explorable-\w+">.*?</script>', text))) < 100_000
 

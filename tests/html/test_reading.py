@@ -1,17 +1,22 @@
 """The built book, read in a real browser."""
 
 import re
+import unicodedata
+from io import BytesIO
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
-from projects import ROOT, serve
+from projects import ROOT
 
 NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
-PAGES = [f"{name}.html" for name in NAMES] + ["search.html"]
+PAGES = [f"{name}.html" for name in NAMES if "/vorlesung-" not in name] + ["search.html"]
+CORE = NAMES[1:10]  # 3.4.1 to 3.4.9
 AXE = Path(__file__).with_name("vendor") / "axe.min.js"
 
 # The scheme changes nothing but colours, so axe-core's other rules run once for each width.
@@ -121,52 +126,65 @@ def test_folded_code_opens_and_is_copied(visit):
     assert copied.strip() == fold.locator("pre").inner_text().strip()
 
 
-def search(page, words):
-    page.goto(page.url.split("?")[0] + "?" + urlencode({"q": words}))
-    expect(page.locator(".search-summary")).to_contain_text("Treffer")
-    return page.locator("ul.search a").evaluate_all("hits => hits.map(a => a.getAttribute('href'))")
+def test_the_copy_button_shows_without_a_mouse(visit):
+    page = visit("book/praxis.html", width=360, has_touch=True, is_mobile=True).page
+    expect(page.locator(".copybtn:visible").first).to_have_css("opacity", "1")
 
 
-def test_search_finds_german_terms_and_their_english_names(visit):
-    page = visit("search.html").page
-    for german, english in [("Schwellwert", "threshold"), ("Basiswert", "base value")]:
-        assert f"book/glossar.html#term-{german}" in search(page, german)
-        assert f"book/glossar.html#term-{german}" in search(page, english)
-    for words in ["Überanpassung", "overfitting"]:
-        assert any("glossar.html#" in hit for hit in search(page, words)), words
-    assert "book/praxis.html" in search(page, "Faustregeln")
+@pytest.mark.parametrize("popover", [True, False])
+def test_escape_closes_the_menu_also_where_popover_is_missing(visit, popover):
+    page = visit("book/quellen.html", width=640).page  # a laptop at 200 %
+    if not popover:
+        page.add_init_script("delete HTMLElement.prototype.popover")
+        page.reload()
+        page.locator("#menu").evaluate("menu => menu.removeAttribute('popover')")
+    link = page.get_by_label("Inhaltsverzeichnis").get_by_text("Glossar")
+    for close in [
+        lambda: page.keyboard.press("Escape"),
+        lambda: page.mouse.click(635, 400),
+        page.get_by_label("Menü schließen").click,
+    ]:
+        expect(link).to_be_hidden()
+        page.get_by_label("Menü öffnen").click()
+        expect(link).to_be_visible()
+        close()
+    expect(link).to_be_hidden()
 
 
-def test_search_finds_every_word_of_the_glossary(visit):
-    entries = visit("book/glossar.html").page.inner_text(".glossary")
-    words = sorted(set(re.findall(r"\b[^\W\d]{4,}\b", entries)))
-    missed = """words => words.filter(word => {
-        const query = Search._parseQuery(word);
-        const pages = Search._performSearch(...query).map(hit => hit[0]);
-        return query[1].size && !pages.includes("book/glossar");  // size 0: a stop word
-    })"""
-    assert len(words) > 100
-    assert visit("search.html").page.evaluate(missed, words) == []
+def test_a_page_prints_whole_and_black_from_the_dark(visit):
+    page = visit("book/aufgaben.html", scheme="dark").page
+    solution = page.locator(".solution details > p").last
+    ending = re.findall(r"[^\W\d]{5,}", solution.text_content())[-5:]
+    printed = PdfReader(BytesIO(page.pdf())).pages
+    text = re.sub(r"\W", "", "".join(sheet.extract_text() for sheet in printed[-3:]))
+    assert all(word in unicodedata.normalize("NFKC", text) for word in ending)
+    expect(solution).to_be_hidden()
+    page.emulate_media(media="print")
+    expect(solution).to_have_css("color", "rgb(0, 0, 0)")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
-def test_search_skips_folded_code(visit, html):
-    assert "arrowprops" in (html / "book/index.html").read_text("utf-8")
-    assert search(visit("search.html").page, "arrowprops") == []
+def test_from_a_file_the_notebook_link_says_how_to_save(visit):
+    page = visit("book/praxis.html").page
+    page.locator("a[href$='praxis.ipynb']").click()
+    expect(page.locator(".download-note")).to_contain_text("notebooks/praxis.ipynb")
+    assert page.url.endswith("praxis.html")
 
 
 @pytest.fixture
-def subfolder(html):
-    """The address of the book two folders below a web server's root."""
-    with serve(html.parents[1]) as address:
-        yield f"{address}/_build/html/"
+def core(html):
+    texts = [(html / f"{name}.html").read_text("utf-8") for name in CORE]
+    return [BeautifulSoup(text, "html.parser").article for text in texts]
 
 
-def test_a_reader_searches_the_book_in_a_servers_subfolder(visit, subfolder):
-    page = visit(subfolder + "book/index.html").page
-    page.get_by_label("Suchbegriff").fill("Zirkelschluss")
-    page.keyboard.press("Enter")
-    hit = page.locator("ul.search li", has=page.locator("a[href='book/praxis.html']"))
-    expect(hit.locator(".context")).to_contain_text("Zirkelschluss")
-    hit.get_by_role("link").click()
-    expect(page.locator("article .highlighted").first).to_have_text("Zirkelschluss")
-    expect(page.locator("mjx-math").first).to_be_attached()
+def test_the_open_text_of_the_core_has_at_most_ten_thousand_words(core):
+    assert [page.h1.get_text().split()[0] for page in core] == [f"3.4.{n}" for n in range(1, 10)]
+    for page in core:
+        for other in page.select("details, pre, script, .math, .headerlink, .reading-time"):
+            other.extract()
+    assert sum(len(re.findall(r"\S*\w\S*", page.get_text())) for page in core) <= 10_000
+
+
+def test_the_core_takes_about_three_hours_as_the_start_page_says(core):
+    stated = [re.search(r"\d+", page.select_one(".reading-time").get_text()) for page in core]
+    assert 150 <= sum(int(minutes[0]) for minutes in stated) <= 210

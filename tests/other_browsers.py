@@ -14,7 +14,7 @@ from marionette_driver.marionette import Marionette
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
-PATIENCE = 60  # seconds
+PATIENCE = 30  # seconds
 # Marionette itself turns off updates and telemetry. Without DNS, nothing else finds a host either.
 FIREFOX_SETTINGS = {
     "network.dns.disabled": True,

@@ -6,8 +6,9 @@ from selenium.webdriver import Keys
 import other_browsers
 from projects import serve
 
-PHONE, LAPTOP = 500, 1300
-IN_VIEW = "(({top}) => 0 <= top && top < 200)(document.querySelector(':target')?.getBoundingClientRect() ?? {})"
+PHONE = 500  # the narrowest window that Firefox allows
+IN_VIEW = """(({top}) => 0 <= top && top < 200)(
+    document.querySelector(":target")?.getBoundingClientRect() ?? {})"""
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +45,7 @@ def test_menu_search_passage_and_preview(engine, html):
     engine.find("ul.search a[href*='konfusionsmatrix']").click()
     engine.wait_for("document.querySelector('mjx-math') && document.readyState === 'complete'")
     engine.wait_for(IN_VIEW)
-    engine.find("article a[href*='#term-']").send_keys(Keys.SHIFT)  # takes the focus
+    engine.find("article a[href*='#term-']").send_keys(Keys.TAB)  # on to the next term
     assert engine.text(".preview dd")
     engine.back()
     assert engine.text("ul.search a") == "Präzision"
@@ -84,7 +85,8 @@ def test_sliders_redraw_and_agree_with_their_labels_after_back(engine, site, pag
     engine.find(".brand").click()
     engine.find(".cover")
     engine.back()
-    assert all(state(name) in states[name] for name in names)
+    for name in names:
+        assert state(name) in states[name]
 
 
 def test_an_own_game_is_solved(engine, site):

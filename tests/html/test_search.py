@@ -15,7 +15,7 @@ FIRST_HITS = """queries => Object.fromEntries(queries.map(query => {
     return [query, document.querySelector("ul.search a")?.getAttribute("href")];
 }))"""
 REFUSE_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
-    Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } })"""
+    Object.defineProperty(window, name, { get() { throw new DOMException("refused"); } })"""
 SPELLINGS = [
     str.maketrans(dict(zip("äöüÄÖÜß", letters.split(), strict=True)))
     for letters in ["ä ö ü Ä Ö Ü ß", "ae oe ue Ae Oe Ue ss", "a o u A O U ss"]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
 from string import ascii_uppercase
 
 from docutils import nodes
@@ -37,8 +38,20 @@ def inflected(term: str) -> str:
     return r"\s+".join(word if word.isupper() else word + ENDING for word in words)
 
 
+def join_lines(node: nodes.Element) -> None:
+    """MyST ends a text at each line break, which may fall within a term."""
+    runs = groupby(node.children, lambda child: isinstance(child, nodes.Text))
+    node[:] = [
+        part
+        for is_text, run in runs
+        for part in ([nodes.Text("".join(map(str, run)))] if is_text else run)
+    ]
+
+
 def prose(node: nodes.Element, in_paragraph: bool = False) -> Iterator[nodes.Text]:
     """The running text that is open. In a quiz, a definition would give the answer away."""
+    if in_paragraph:
+        join_lines(node)
     for child in list(node.children):
         if isinstance(child, nodes.Text):
             if in_paragraph:

@@ -1,10 +1,8 @@
 """HTML that is German and works by keyboard and without scripts: folds, tables and permalinks."""
 
-from collections.abc import Sequence
 from html import escape
 
 from docutils import nodes
-from docutils.parsers.rst.directives.admonitions import Admonition
 from myst_nb.sphinx_ import HideCodeCellNode
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
@@ -12,14 +10,6 @@ from sphinx.writers.html5 import HTML5Translator
 from chapter import order
 
 DEEPENING = "Vertiefung: "  # a section whose heading starts like this is folded
-
-
-class Dropdown(Admonition):
-    """`{dropdown} Title` is short for an admonition of that class."""
-
-    def run(self) -> Sequence[nodes.Node]:
-        self.options["class"] = [*self.options.get("class", []), "dropdown"]
-        return super().run()
 
 
 class Translator(HTML5Translator):
@@ -109,7 +99,6 @@ def fold_boxes(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.add_directive("dropdown", Dropdown, override=True)
     app.set_translator("html", Translator)
     app.add_node(HideCodeCellNode, override=True, html=(open_code_fold, close_code_fold))
     app.connect("doctree-resolved", fold_boxes, priority=order.FOLD)

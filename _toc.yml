@@ -23,8 +23,13 @@ parts:
       - file: book/eigene-daten
   - caption: Anhang
     chapters:
-      - file: book/abbildungen
-      - file: book/lehre
       - file: book/glossar
       - file: book/quellen
       - file: book/berichtigungen
+  - caption: Lehren
+    chapters:
+      - file: book/abbildungen
+      - file: book/lehre
+        sections:
+          - file: book/vorlesung-1
+          - file: book/vorlesung-2

@@ -9,10 +9,13 @@ import yaml
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from projects import build, built, need_tex, settings, small_project
+from chapter.figures import authors
+from chapter.figures.citation import Book
+from projects import article, build, built, cell, need_tex, replace, settings, small_project
 
 AS_IN_MAKEFILE = {"LATEXMKOPTS": "-xelatex -silent"}
-DOCUMENTS = ["kapitel", "aufgabenblatt"]
+SHEETS = [f"{kind}-{number}" for number in (1, 2) for kind in ("aufgabenblatt", "loesungen")]
+DOCUMENTS = ["kapitel", "aufgabenblatt", *SHEETS]
 
 
 def make_pdf(folder):
@@ -26,7 +29,9 @@ def letters(text):
 
 
 def text_of(file):
-    return "\n".join(page.extract_text() for page in PdfReader(file).pages)
+    """Without the pages' feet, so that a page break may fall anywhere."""
+    foot = r"(?:Aufgaben zu )?3\.4 Evaluation & erklärbare KI[^\n]*\d\s*$"
+    return "\n".join(re.sub(foot, "", page.extract_text()) for page in PdfReader(file).pages)
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +54,7 @@ def web(book, html):
     """The pages' content in reading order."""
     toc = yaml.safe_load((book / "_toc.yml").read_text("utf-8"))
     names = [toc["root"], *(page["file"] for part in toc["parts"] for page in part["chapters"])]
-    pages = [(html / f"{name}.html").read_text("utf-8") for name in names]
+    pages = [(html / f"{name}.html").read_text("utf-8") for name in names if name != "book/lehre"]
     content = "".join(str(BeautifulSoup(page, "html.parser").article) for page in pages)
     return BeautifulSoup(content, "html.parser")
 
@@ -111,10 +116,57 @@ def test_the_sheet_has_every_exercise_and_no_solution(web, chapter, sheet):
     assert "Abschnitt3.4.1" in letters(sheet) and "??" not in sheet
 
 
+def test_the_hints_have_their_own_pages_at_the_end(web, sheet):
+    exercises, _, hints = (letters(part) for part in sheet.partition("\nHinweise\n"))
+    texts = [opening(hint) for hint in web.select(".exercise .hint p:not(.admonition-title)")]
+    texts = [text for text in texts if len(text) > 25]
+    assert texts and all(text in hints and text not in exercises for text in texts)
+
+
+def test_the_students_pdf_leaves_out_what_is_for_lecturers(chapter):
+    for words in ("Minute 0 bis", "Frage an den Saal", "Eine Abbildung übernehmen und zitieren"):
+        assert letters(words) not in letters(chapter)
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_lectures_sheet_has_its_exercises_and_points_and_the_solutions_apart(
+    html, latex, web, number
+):
+    deck = BeautifulSoup((html / f"book/vorlesung-{number}.html").read_text("utf-8"), "html.parser")
+    assigned = [web.find(id=a["href"].partition("#")[2]) for a in deck.select(".assigned a")]
+    sheet, key = (
+        text_of(latex / f"{kind}-{number}.pdf") for kind in ("aufgabenblatt", "loesungen")
+    )
+    titles = {re.search(r"Aufgabe\s[\d.]+", exercise.text)[0] for exercise in assigned}
+    assert set(re.findall(r"^Aufgabe\s[\d.]+(?=\s\()", sheet, re.M)) == titles
+    points = sum(
+        int(share) for box in assigned for share in re.findall(r"\((\d+)\sP\.\)", box.text)
+    )
+    assert f"Erreichbarsind{points}Punkte" in letters(sheet)
+    assert not re.search("^(Hinweis|Lösung)$", sheet, re.M)
+    assert len(re.findall("^Lösung$", key, re.M)) == len(assigned) >= 5
+
+
+def test_the_site_holds_and_links_the_pdfs_only_while_they_are_current(tmp_path):
+    start = "# Start\n```{pdfs}\n```\n" + cell("print(open('wert.txt').read())")
+    folder = small_project(tmp_path, index=start, lehre="# Lehre\n\nPlan")
+    (folder / "book/wert.txt").write_text("eins")
+    file = folder / "_build/html/pdf/kapitel.pdf"
+    make_pdf(folder)
+    replace(folder / "book/lehre.md", "Plan", "Neuer Plan")  # which the PDF does not hold
+    link = article(built(folder), "index").find("a", string="Skript")
+    assert link["href"] == "../pdf/kapitel.pdf" and "eins" in text_of(file)
+
+    (folder / "book/wert.txt").write_text("zwei")
+    assert "PDF" not in article(built(folder), "index").text and not file.exists()
+
+
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_nothing_runs_into_the_margin_or_is_missing(latex, name):
     log = (latex / f"{name}.log").read_text("utf-8", errors="replace")
-    faults = "Overfull|Missing character|LaTeX Warning: (?:Hyper|Ref|Label|Float too)"
+    # Code that breaks across pages may end a few points low, which the space above the foot takes.
+    too_large = r"Overfull \\hbox|Overfull \\vbox \(\d\d"
+    faults = f"{too_large}|Missing character|LaTeX Warning: (?:Hyper|Ref|Label|Float too)"
     assert re.findall(f"(?:{faults}).*\n.*", log) == []
 
 
@@ -123,7 +175,7 @@ def test_it_is_a4_german_and_names_no_false_author(book, latex, name):
     pdf = PdfReader(latex / f"{name}.pdf")
     assert {(round(p.mediabox.width), round(p.mediabox.height)) for p in pdf.pages} == {(595, 842)}
     author = yaml.safe_load((book / "_config.yml").read_text("utf-8"))["author"]
-    assert (pdf.metadata.author or "") == author.replace(" and ", ", ")
+    assert (pdf.metadata.author or "") == Book("", "", 0, tuple(authors.split(author))).byline
     assert "3.4 Evaluation & erklärbare KI" in pdf.metadata.title
     english = r"\b(Contents|Figure|Fig\.|Exercise|Solution|Release|continue[ds]|community)\b"
     assert not re.search(english, text_of(latex / f"{name}.pdf"))
@@ -135,7 +187,7 @@ def test_the_owners_text_stays_text(tmp_path):
         config["author"] = "A_B & Söhne and 100% #C"
     make_pdf(folder)
     text = text_of(folder / "_build/latex/kapitel.pdf")
-    assert "A_B&Söhne,100%#C" in text.replace(" ", "") and "5 % von a_b & #1" in text
+    assert "A_B&Söhneund100%#C" in text.replace(" ", "") and "5 % von a_b & #1" in text
 
 
 def test_without_tex_it_says_what_to_install(tmp_path):

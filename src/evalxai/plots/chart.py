@@ -16,7 +16,6 @@ from evalxai.formatting import pct, significant
 from evalxai.plots.style import STYLE, WIDTH
 
 PNG_WIDTH = 1920  # pixels: the full width of a projector
-FORMATS = {"image/svg+xml": "svg", "application/pdf": "pdf", "image/png": "png"}
 
 
 class _CommaFormatter(ScalarFormatter):
@@ -86,15 +85,14 @@ class Chart:
         return file.getvalue()
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
-        """Each format takes time, so those that IPython has switched off are left out."""
+        """Where IPython has PDF switched off, as in the preview, the SVG alone saves time."""
         from IPython import get_ipython
 
+        bundle = {"text/plain": "Abbildung", "image/svg+xml": self.render("svg").decode()}
         shell = get_ipython()
-        bundle = {"text/plain": "Abbildung"}
-        for mime, kind in FORMATS.items():
-            if shell is None or mime in shell.display_formatter.active_types:
-                file = self.render(kind)
-                bundle[mime] = (file if kind == "svg" else b64encode(file)).decode()
+        if shell is None or "application/pdf" in shell.display_formatter.active_types:
+            bundle["application/pdf"] = b64encode(self.render("pdf")).decode()
+            bundle["image/png"] = b64encode(self.render("png")).decode()
         metadata: dict[str, Any] = {"image/png": {"width": round(96 * WIDTH)}}
         if self.data is not None:  # as a format of its own, Jupyter Book would warn about it
             table = self.data.map(_as_text).rename(columns=_as_text)

@@ -2,7 +2,7 @@
 
 from sphinx.application import Sphinx
 
-FEATURES = ["extras", "notebooks", "pdf"]
+FEATURES = ["extras", "notebooks", "slides", "pdf"]
 
 
 def setup(app: Sphinx) -> None:

@@ -49,6 +49,7 @@ class ForPaper(SphinxPostTransform):
 
     def run(self, **_: Any) -> None:
         self.is_sheet = self.document["docname"] != self.config.root_doc
+        self.has_solutions = self.app.builder.document.solutions  # type: ignore[attr-defined]
         self.remove_set_up()
         self.keep_numbers()
         self.write_out_references()
@@ -93,13 +94,26 @@ class ForPaper(SphinxPostTransform):
                 docname, _, anchor = uri[1:].partition("#")
                 is_here = docname in printed and anchor in anchors and not self.is_sheet
                 kind = nodes.reference if is_here else nodes.inline
-                node.replace_self(kind("", "", *node.children, refuri=uri))
+                link = kind("", "", *node.children, refuri=uri)
+                by_title = "std-ref" in getattr(node[0], "attributes", {}).get("classes", [])
+                if is_here and by_title and anchor and docname != page_of(node):
+                    page = latex(rf" (S.~\pageref{{\detokenize{{{docname}:{anchor}}}}})")
+                    link = nodes.inline("", "", link, page)
+                node.replace_self(link)
 
     def move_solutions(self) -> None:
-        """To the end of their page, so that nobody reads them by accident; the sheet has none."""
+        """To the end of their page, so that nobody reads them by accident.
+
+        A sheet has none, and its solutions have each below its exercise.
+        """
         solutions: dict[str, nodes.section] = {}
         for node in self.all(solution_node):
-            if not self.is_sheet:
+            if self.is_sheet and self.has_solutions:
+                exercise = next(
+                    e for e in self.all(is_exercise_node) if e["label"] == node["target_label"]
+                )
+                exercise += nodes.section("", nodes.title("", "Lösung"), *node[1:], ids=node["ids"])
+            elif self.has_solutions:
                 if (page := page_of(node)) not in solutions:
                     solutions[page] = nodes.section("", nodes.title("", "Lösungen"))
                     top = next(s for s in self.all(nodes.section) if page_of(s) == page)
@@ -124,11 +138,16 @@ class ForPaper(SphinxPostTransform):
 
     def shape_figures_and_tables(self) -> None:
         for image in self.all(nodes.image):
-            image["width"] = FIGURE_WIDTH
+            is_drawn = not isinstance(image.parent, nodes.TextElement) and image["uri"].endswith(
+                ".pdf"
+            )
+            if is_drawn and not {"width", "height", "scale"} & image.attributes.keys():
+                image["width"] = FIGURE_WIDTH
         for table in self.all(nodes.table):
             rows = list(table.findall(nodes.row))
             spec = ["R" if "text-right" in cell["classes"] else "L" for cell in rows[0].children]
-            if len(rows) <= LONG_TABLE:
+            spans = any({"morecols", "morerows"} & c.attributes.keys() for r in rows for c in r)
+            if len(rows) <= LONG_TABLE and not spans:
                 insert_before(table, addnodes.tabular_col_spec(spec="".join(spec)))
 
     def mark_boxes(self) -> None:

@@ -1,19 +1,23 @@
-"""The chapter and its exercise sheet as PDFs: tools and settings. The look is chapter.sty."""
+"""The chapter and its exercise sheets as PDFs: tools and settings. The look is chapter.sty."""
 
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.builders.latex import LaTeXBuilder
 from sphinx.config import Config
 from sphinx.util import texescape
 
 from chapter.checks import BookError
+from chapter.export.documents import documents
 from chapter.export.paper import ForPaper
+from chapter.export.selection import Selection
+from chapter.figures.citation import Book
 from chapter.run.sources import folder_of
 
-EXERCISES = "book/aufgaben"
 PROGRAMS = ["xelatex", "latexmk", "kpsewhich", "make"]
 # One file from each of the packages named below.
 TEX_FILES = ["mathpazo.sty", "placeins.sty", "ngerman.ldf", "texgyrepagella-regular.otf"]
@@ -45,20 +49,17 @@ class PdfBuilder(LaTeXBuilder):
         return f"%{docname}"
 
     def init_document_data(self) -> None:
-        title, authors = tex(self.config.html_title), tex(self.config.author)
-        authors = authors.replace(" and ", ", ")
+        authors = tex(Book.from_config(self.config).byline)
         self.titles = []
-        self.document_data = [(self.config.root_doc, "kapitel.tex", title, authors, "howto", False)]
-        if EXERCISES in self.env.all_docs:
-            sheet = (
-                EXERCISES,
-                "aufgabenblatt.tex",
-                f"Aufgaben zu {title}",
-                authors,
-                "howto",
-                False,
-            )
-            self.document_data.append(sheet)
+        self.documents = iter(found := documents(self.app))
+        self.document_data = [
+            (d.docname, f"{d.stem}.tex", tex(d.title), authors, "howto", False) for d in found
+        ]
+
+    def assemble_doctree(self, *arguments: Any, **options: Any) -> nodes.document:
+        """Sphinx calls this once a document, in their order. The transforms ask for `document`."""
+        self.document = next(self.documents)
+        return super().assemble_doctree(*arguments, **options)
 
 
 def tex(text: str) -> str:
@@ -72,7 +73,7 @@ def configure(app: Sphinx, config: Config) -> None:
         *map(str, folder_of(package, app).glob("plots/fonts/*.ttf")),
         *map(str, folder_of("matplotlib", app).glob("mpl-data/fonts/ttf/DejaVuSans[M.]*")),
     ]
-    config.today = f"Version {config.version}"
+    config.today = f"Version {config.version}, {config.chapter_year}"
     config.latex_use_xindy = config.latex_domain_indices = False
     config.latex_table_style = ["booktabs"]
     config.latex_elements = {
@@ -90,4 +91,6 @@ def configure(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_builder(PdfBuilder, override=True)
+    app.add_post_transform(Selection)
     app.add_post_transform(ForPaper)
+    app.setup_extension("chapter.export.offer")

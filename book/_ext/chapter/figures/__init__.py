@@ -7,12 +7,17 @@ from sphinx.application import Sphinx
 from chapter import order
 from chapter.figures import downloads, gallery, pictures
 from chapter.figures.catalogue import Catalogue
+from chapter.renewal import renew
 
 YEAR = 2027  # of this release
 
 
+def catalogue_of(app: Sphinx) -> Catalogue:
+    catalogue: Catalogue = app.extensions[__name__].metadata["catalogue"]
+    return catalogue
+
+
 def setup(app: Sphinx) -> dict[str, Catalogue]:
-    """The slides find the catalogue in what this returns."""
     app.add_config_value("chapter_licence", "", "env", types=(str, type(None)))
     app.add_config_value("chapter_year", YEAR, "env", types=(int, str))
     app.add_directive("gallery", gallery.Gallery)
@@ -25,7 +30,7 @@ def setup(app: Sphinx) -> dict[str, Catalogue]:
     app.connect("page-executed", catalogue.take_files, priority=order.REWRITE)
     app.connect("doctree-read", catalogue.read_figures, priority=order.REWRITE)
     app.connect("env-get-updated", catalogue.number, priority=order.FOLD)
-    app.connect("env-get-updated", gallery.Renewal(catalogue), priority=order.FOLD)
+    renew(app, partial(gallery.contents, catalogue))
     app.connect(
         "doctree-resolved", partial(gallery.show_figures, catalogue), priority=order.REWRITE
     )

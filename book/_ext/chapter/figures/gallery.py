@@ -98,18 +98,9 @@ def show_gallery(catalogue: Catalogue, app: Sphinx, doctree: nodes.document, doc
             node.replace_self(list_of_figures(catalogue))
 
 
-class Renewal:
-    """In the preview, write a gallery again when what it shows has changed."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
-        self.shown: object = None
-
-    def __call__(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
-        before, figures = self.shown, self.catalogue.figures.values()
-        self.shown = [(f.label, f.number, f.title, f.keywords, list(f.files)) for f in figures]
-        galleries = [docname for docname, data in env.metadata.items() if "gallery" in data]
-        return [] if self.shown == before else galleries
+def contents(catalogue: Catalogue, env: BuildEnvironment) -> dict[str, object]:
+    cards = [(f.link, f.number, f.keywords, list(f.files)) for f in catalogue.figures.values()]
+    return {docname: cards for docname, data in env.metadata.items() if "gallery" in data}
 
 
 def list_of_figures(catalogue: Catalogue) -> list[nodes.Node]:

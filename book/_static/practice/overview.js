@@ -45,7 +45,7 @@ document.querySelectorAll("div.progress").forEach((box) => {
     const counts = [[tasks, "Aufgabentypen"], [questions, "Fragen des Selbsttests"]]
       .filter(([items]) => items.length)
       .map(([items, name]) => `${having("right", items).length} von ${items.length} ${name}`);
-    score.textContent = `Ihr Stand: ${counts.join(" und ")} sitzen.`;
+    score.textContent = `Ihr Stand: ${counts.join(" und ")} geschafft.`;
     lists.replaceChildren(
       group("wrong", "Nachlesen", toReread()),
       group("right", "Sitzt", having("right", all).map((item) => [link(item)])),

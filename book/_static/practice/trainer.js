@@ -3,15 +3,13 @@
 // whether the `solution` is open, and whether the attempt is `decided`.
 (() => {
   const { element, link, tasks } = Progress;
-  const { frames, variants } = JSON.parse(document.getElementById("practice-data").textContent);
+  const data = JSON.parse(document.getElementById("practice-data").textContent);
   const markup = (tag, className, innerHTML = "") => element(tag, { className, innerHTML });
   const button = (className, text, onclick) => element("button", { type: "button", className, onclick }, text);
 
   // The reverse of `pack` in chapter/html/practice.py.
-  function unpack(packed) {
-    const [frame, ...digits] = packed.split(" ");
-    return JSON.parse(frames[frame].map((piece, i) => piece + (digits[i] ?? "")).join(""));
-  }
+  const unpack = (positions) => JSON.parse(positions.map((i) => data.pieces[i]).join(""));
+  const variants = Object.fromEntries(tasks.map(({ key }) => [key, data.variants[key].map(unpack)]));
 
   function typeset(node) {
     window.MathJax?.startup?.promise?.then(() => MathJax.typesetPromise([node]));
@@ -46,13 +44,14 @@
   const save = (values) => Progress.update(current.key, { ...BLANK, ...entry(), id: current.id, ...values });
 
   function build(key, position) {
-    const [id, text, ...packed] = variants[key][position];
-    const steps = packed.map(unpack).map((step, i) => {
+    const { id, text } = variants[key][position];
+    const steps = variants[key][position].steps.map((step, i) => {
       const input = element("input", { id: `answer-${i}`, autocomplete: "off", spellcheck: false });
       const feedback = element("p", { className: "feedback", id: `feedback-${i}` });
       // A phone's number pad has no minus, slash or per cent sign, so only counts get it.
       if (!step.margin && step.value >= 0) input.inputMode = "numeric";
       input.setAttribute("aria-describedby", feedback.id);
+      feedback.setAttribute("aria-live", "polite");
       const label = Object.assign(markup("label", "", `${step.ask} <small>(${step.points}&nbsp;P.)</small>`), { htmlFor: input.id });
       const solution = markup("div", "working", step.solution);
       return { ...step, input, feedback, solution, item: element("li", {}, label, input, feedback, solution) };
@@ -60,12 +59,14 @@
     window.MathJax?.typesetClear?.([sheet]);
     sheet.replaceChildren(
       element("p", { className: "note" }, `Variante ${position + 1} von ${variants[key].length}`),
-      markup("div", "story", unpack(text)),
+      markup("div", "story", text),
       element("ol", { type: "a" }, ...steps.map(({ item }) => item)),
     );
     typeset(sheet);
     current = { key, id, position, steps };
   }
+
+  const reread = () => [" Nachlesen: ", link(tasks[select.selectedIndex].passage)];
 
   function showStep(step, text, isChecked, solution) {
     if (step.input.value !== text) step.input.value = text;
@@ -75,6 +76,7 @@
     step.solution.hidden = !solution;
     if (message !== step.message) {
       step.feedback.innerHTML = step.message = message;
+      if (verdict === "wrong") step.feedback.append(...reread());
       typeset(step.feedback);
     }
     return verdict;
@@ -82,9 +84,9 @@
 
   function show() {
     const key = select.value;
-    const position = Math.max(0, variants[key].findIndex(([id]) => id === Progress.get(key).id));
+    const position = Math.max(0, variants[key].findIndex(({ id }) => id === Progress.get(key).id));
     if (key !== current.key || position !== current.position) build(key, position);
-    const { typed: texts, checked, solution, result } = entry();
+    const { typed: texts, checked, solution, decided, result } = entry();
     const verdicts = current.steps.map((step, i) => {
       const text = texts?.[i] ?? "";
       return showStep(step, text, checked?.[i] === text, solution);
@@ -92,9 +94,9 @@
     reveal.setAttribute("aria-expanded", Boolean(solution));
     const points = (steps) => steps.reduce((sum, step) => sum + step.points, 0);
     const right = current.steps.filter((_, i) => verdicts[i] === "right");
-    const parts = verdicts.every(Boolean) ? [`${points(right)} von ${points(current.steps)} Punkten. `] : [];
-    if (right.length === verdicts.length) parts.push(result === "right" ? "Das sitzt." : "Schaffen Sie es mit neuen Zahlen im ersten Versuch?");
-    else if (verdicts.includes("wrong") || solution) parts.push("Nachlesen: ", link(tasks[select.selectedIndex].passage));
+    const parts = verdicts.every((verdict) => verdict === "right" || verdict === "wrong") ? [`${points(right)} von ${points(current.steps)} Punkten. `] : [];
+    if (decided) parts.push(result === "right" ? "Das sitzt." : "Schaffen Sie es mit neuen Zahlen auf Anhieb?");
+    if (solution) parts.push(...reread());
     const next = element("span", {}, ...parts);
     if (next.textContent !== summary.textContent) summary.replaceChildren(...next.childNodes);
   }
@@ -121,7 +123,7 @@
 
   function fresh() {
     const all = variants[current.key];
-    save({ ...BLANK, id: all[(current.position + 1) % all.length][0] });
+    save({ ...BLANK, id: all[(current.position + 1) % all.length].id });
     begin();
   }
 

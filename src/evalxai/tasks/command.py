@@ -58,6 +58,15 @@ def check_folder(folder: Path) -> None:
         )
 
 
+def load(file: str) -> dict[str, object]:
+    if not Path(file).expanduser().is_file():
+        raise ValueError(f"Die Datei „{file}“ gibt es nicht.")
+    namespace = run_path(str(Path(file).expanduser()))
+    if not any(isinstance(value, TaskType) for value in namespace.values()):
+        raise ValueError(f"In „{file}“ steht keine Funktion mit @task_type.")
+    return namespace
+
+
 def list_types(types: list[TaskType]) -> None:
     for topic in dict.fromkeys(kind.topic for kind in types):
         print(topic)
@@ -91,7 +100,7 @@ def run(given: list[tuple[str, str]], folders: list[str]) -> None:
 
     if values("-h") or values("--help"):
         return print(HELP)
-    types = task_types(run_path(file) for file in values("--add"))
+    types = task_types(map(load, values("--add")))
     if values("--list"):
         return list_types(types)
     numbers = {o[2:]: whole(o, v) for o, v in given if o in ("--seed", "--minutes", "--variants")}

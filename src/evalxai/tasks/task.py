@@ -58,7 +58,7 @@ class Step:
 
     @property
     def solution(self) -> str:
-        return f"{self.working}\nErgebnis: **{show(self.value)}**"
+        return f"{self.working}\nErgebnis:\N{NO-BREAK SPACE}**{show(self.value)}**"
 
     @property
     def is_clear(self) -> bool:

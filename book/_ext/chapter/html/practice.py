@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any
 
 from nbformat import NotebookNode
@@ -12,6 +13,8 @@ from chapter import order
 from chapter.html.explorables import embed
 
 logger = logging.getLogger(__name__)
+
+PIECES = re.compile(r"(\d[\d.,]*)")
 
 # The formula makes the page load MathJax, which the tasks need.
 BOX = """\
@@ -34,19 +37,18 @@ ${count}$ Varianten zu diesen Themen:
 
 
 def pack(types: list[dict[str, Any]]) -> dict[str, Any]:
-    """Variants differ mostly in their digits. Storing the rest once saves three quarters."""
-    frames: dict[tuple[str, ...], int] = {}
+    """Each variant's JSON as the positions of its pieces: its numbers and the words between them.
 
-    def packed(part: Any) -> str:
-        pieces = re.split(r"([-−+]?\d[\d.,]*)", json.dumps(part, ensure_ascii=False))
-        frame = frames.setdefault(tuple(pieces[::2]), len(frames))
-        return " ".join([str(frame), *pieces[1::2]])
-
-    variants = {
-        kind["name"]: [[v["id"], *map(packed, [v["text"], *v["steps"]])] for v in kind["variants"]]
+    Variants share nearly all their pieces, so this saves two thirds.
+    """
+    cut = {
+        kind["name"]: [PIECES.split(json.dumps(v, ensure_ascii=False)) for v in kind["variants"]]
         for kind in types
     }
-    return {"frames": list(frames), "variants": variants}
+    uses = Counter(piece for variants in cut.values() for pieces in variants for piece in pieces)
+    position = {piece: i for i, (piece, _) in enumerate(uses.most_common())}
+    packed = {name: [[position[piece] for piece in v] for v in vs] for name, vs in cut.items()}
+    return {"pieces": list(position), "variants": packed}
 
 
 def make_box(app: Sphinx, docname: str, notebook: NotebookNode) -> None:

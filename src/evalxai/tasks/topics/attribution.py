@@ -9,6 +9,10 @@ from evalxai.tasks import Step, Task, by_hand, need, table, task_type
 from evalxai.tasks.settings import SETTINGS
 
 
+def members(coalition: frozenset[str]) -> str:
+    return ", ".join(sorted(coalition)) or "leer"
+
+
 def terms(*values: float) -> str:
     """A sum as one writes it: 0,20 - 0,05."""
     return " ".join(
@@ -36,14 +40,17 @@ def shapley_values(rng: Random) -> Task:
 
     def shapley(player: str) -> Step:
         alone, one, two, last = gains = by_hand.gains(v, player)
-        first, second = sorted(set("ABC") - {player})
+        rows = [
+            [members(S), f"${terms(v[S | {player}], -v[S])}$", num(gain, 2)]
+            for S, gain in zip((S for S in v if player not in S), gains, strict=True)
+        ]
         return Step(
             rf"Shapley-Wert $\varphi_{player}$",
             phi[player],
-            f"{player} bringt allein {num(alone, 2)}, nach {first} {num(one, 2)}, nach {second} "
-            f"{num(two, 2)} und zuletzt {num(last, 2)}. Der erste und der letzte Grenzbeitrag "
-            f"wiegen je $1/3$, die anderen je $1/6$: $({terms(alone, last)}) / 3$ plus "
-            f"$({terms(one, two)}) / 6$.",
+            f"Was {player} zu jeder Koalition $S$ hinzubringt:"
+            + table(["$S$", "Rechnung", "Beitrag"], rows)
+            + "Der erste und der letzte Grenzbeitrag wiegen je $1/3$, die anderen je $1/6$: "
+            f"$({terms(alone, last)}) / 3$ plus $({terms(one, two)}) / 6$.",
             {
                 "Die Gewichte fehlen: Zuerst und zuletzt wiegen je $1/3$, die beiden anderen "
                 "Grenzbeiträge je $1/6$.": fmean(gains),
@@ -56,7 +63,7 @@ def shapley_values(rng: Random) -> Task:
         f"{setting.intro} Es nutzt die Merkmale {names['A']} (A), {names['B']} (B) und "
         f"{names['C']} (C). Die Tabelle zeigt für einen Fall den mittleren Score $v(S)$, wenn nur "
         "die Merkmale der Koalition $S$ bekannt sind."
-        + table(["$S$", "$v(S)$"], [[", ".join(sorted(S)) or "leer", num(v[S], 2)] for S in v])
+        + table(["$S$", "$v(S)$"], [[members(S), num(v[S], 2)] for S in v])
         + "Bestimmen Sie:",
         [
             Step(
@@ -105,6 +112,7 @@ def waterfall(rng: Random) -> Task:
     hidden, asked = rng.sample(range(4), 2)
     score, other = base + sum(first), base + sum(second)
     need(0.02 < score < 0.98 and 0.02 < other < 0.98 and first[asked] * second[asked] < 0)
+    need(abs(sum(first)) > 0.04 and abs(score - other) > 0.04)
     known = [value for j, value in enumerate(first) if j != hidden]
     largest = sorted(first, key=abs, reverse=True)[:2]
     need(0 < base + largest[0] < 1 and 0 < base + sum(largest) < 1)

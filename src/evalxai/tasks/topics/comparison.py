@@ -1,9 +1,9 @@
 """Two models on the same folds."""
 
-from math import sqrt
 from random import Random
 from statistics import variance
 
+from evalxai.formatting import listing, num
 from evalxai.tasks import Step, Task, need, show, table, task_type
 from evalxai.tasks.settings import SETTINGS
 from evalxai.validation import corrected_t_test
@@ -28,7 +28,7 @@ def comparison(rng: Random) -> Task:
     need(sum(leads) > 0 and spread > 1)
     fair, plain = corrected_t_test(leads, 1 / 4), corrected_t_test(leads, 0)
     need(abs(fair.interval.low) > 0.2)
-    error = sqrt(0.45 * spread)
+    error, naive = fair.mean / fair.t, plain.mean / plain.t
     uncorrected = "Die Korrektur fehlt: Unter der Wurzel steht $1/5 + 1/4$, nicht nur $1/5$."
     verdict = (
         "Das Intervall liegt über null: Der Vorsprung ist belegt."
@@ -48,7 +48,7 @@ def comparison(rng: Random) -> Task:
             Step(
                 "Wie groß ist die mittlere Differenz?",
                 float(fair.mean),
-                f"Die Differenzen sind {'; '.join(map(show, leads))}, ihr Mittel ist "
+                f"Die Differenzen sind {listing(map(show, leads))}. Ihr Mittel ist "
                 f"${sum(leads)} / 5$.",
                 {"Sie haben B minus A gerechnet.": -fair.mean},
             ),
@@ -65,7 +65,7 @@ def comparison(rng: Random) -> Task:
                 fair.t,
                 "Auf einen Testfold kommen vier Trainingsfolds. Der Standardfehler ist "
                 rf"$\sqrt{{(1/5 + 1/4) \cdot {show(spread)}}}$, also "
-                f"$T = {show(fair.mean)} / {show(error)}$.",
+                f"$T = {show(fair.mean)} / {num(error, 4)}$.",
                 {uncorrected: plain.t},
                 points=2,
                 tolerance=0.02,
@@ -73,9 +73,9 @@ def comparison(rng: Random) -> Task:
             Step(
                 "Das 95-%-Intervall reicht 2,78 Standardfehler zu beiden Seiten. Wo liegt seine "
                 "untere Grenze?",
-                fair.interval.low,
-                rf"${show(fair.mean)} - 2,78 \cdot {show(error)}$. {verdict}",
-                {uncorrected: plain.interval.low},
+                fair.mean - 2.78 * error,
+                rf"${show(fair.mean)} - 2,78 \cdot {num(error, 4)}$. {verdict}",
+                {uncorrected: fair.mean - 2.78 * naive},
                 tolerance=0.03,
             ),
         ],

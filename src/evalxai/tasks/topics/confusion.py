@@ -4,7 +4,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean
 
-from evalxai.formatting import pct, plain
+from evalxai.formatting import num, pct, plain
 from evalxai.metrics import Counts, precision_at, wilson_interval
 from evalxai.tasks import Step, Task, by_hand, need, show, table, task_type
 from evalxai.tasks.settings import SETTINGS
@@ -244,7 +244,8 @@ def wilson(rng: Random) -> Task:
         f"{setting.intro} Der Test ergibt $TP = {c.tp}$, $FP = {c.fp}$, $FN = {c.fn}$ und "
         f"$TN = {c.tn}$. Gesucht ist das 95-%-Intervall nach Wilson für **{measure}**. Bei $h$ "
         "Treffern in $n$ Fällen hat es die Grenzen\n\n"
-        r"$$\frac{h + 1,92 \pm 1,96 \sqrt{h\,(n - h)/n + 0,96}}{n + 3,84}.$$",
+        r"$$\frac{h + 1,92 \pm 1,96 \sqrt{r}}{n + 3,84}$$"
+        "\n\nmit $r = h\\,(n - h)/n + 0,96$.",
         [
             Step(
                 "Wie groß ist hier $n$?",
@@ -261,16 +262,16 @@ def wilson(rng: Random) -> Task:
             Step(
                 "Wo liegt die untere Grenze?",
                 low,
-                rf"Die halbe Breite ist $1,96 \sqrt{{{hits} \cdot {n - hits} / {n} + 0,96}}$ "
-                f"geteilt durch {show(n + 3.84)}, also {show(half)}. Die Grenze ist "
-                f"${show(centre)} - {show(half)}$.",
+                rf"Mit $r = {hits} \cdot {n - hits} / {n} + 0,96$ ist die halbe Breite "
+                rf"$1,96 \sqrt{{r}} / {show(n + 3.84)}$, also {num(half, 4)}. Die Grenze ist "
+                f"${num(centre, 4)} - {num(half, 4)}$.",
                 {is_wald: share - wald},
                 points=2,
             ),
             Step(
                 "Wo liegt die obere Grenze?",
                 high,
-                f"${show(centre)} + {show(half)}$.",
+                f"${num(centre, 4)} + {num(half, 4)}$.",
                 {is_wald: share + wald},
             ),
         ],

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from evalxai.formatting import listing
 from evalxai.tasks import Step, Task, by_hand, need, show, task_type
 
 TARGETS = [
@@ -34,7 +35,7 @@ def bias_and_variance(rng: Random) -> Task:
     parts = by_hand.decompose(predictions, truth, noise)
     return Task(
         f"Ein Verfahren soll {target} vorhersagen. Es lernt aus fünf Stichproben je ein Modell. "
-        f"Für denselben Fall sagen die Modelle {'; '.join(map(str, predictions))} vorher. Der "
+        f"Für denselben Fall sagen die Modelle {listing(predictions)} vorher. Der "
         f"wahre Wert ist {truth}, das Rauschen hat die Varianz {noise}. Nehmen Sie an, dass nur "
         "diese fünf Modelle vorkommen, jedes gleich oft, und bestimmen Sie:",
         [

@@ -87,16 +87,16 @@ def gini(rng: Random) -> Task:
     minutes=8,
 )
 def permutation(rng: Random) -> Task:
-    setting, limit, n = rng.choice(SETTINGS), rng.randint(9, 12), rng.choice([8, 10])
+    setting, limit, n = rng.choice(SETTINGS), rng.randint(9, 12), 10
     names = rng.sample(setting.features, 2)
     a, b = ([rng.randint(1, 9) for _ in range(n)] for _ in names)
     mixed = rng.sample(a, n)
     before, after = ([int(x + y >= limit) for x, y in zip(xs, b, strict=True)] for xs in (a, mixed))
-    wrong = rng.sample(range(n), rng.randint(1, 2))
+    wrong = rng.sample(range(n), rng.randint(1, 3))
     truth = [1 - alarm if i in wrong else alarm for i, alarm in enumerate(before)]
     intact, shuffled = accuracy(truth, before), accuracy(truth, after)
-    need(3 <= sum(truth) <= n - 3 and 0.3 < shuffled < intact)
-    rounds = [shuffled, *(rng.randint(3, n - len(wrong)) / n for _ in range(3))]
+    need(3 <= sum(truth) <= 7 and 3 <= sum(before) <= 7 and 0.3 < shuffled < intact)
+    rounds = [shuffled, *(rng.randint(3, n - len(wrong)) / n for _ in range(4))]
     drop = by_hand.mean_drop(intact, rounds)
 
     def verdict(alarms: list[int]) -> str:
@@ -131,12 +131,12 @@ def permutation(rng: Random) -> Task:
                 points=2,
             ),
             Step(
-                f"Drei weitere Durchgänge ergeben die Genauigkeiten "
+                f"Vier weitere Durchgänge ergeben die Genauigkeiten "
                 f"{'; '.join(map(show, rounds[1:]))}. Wie groß ist die Permutationswichtigkeit "
-                "von A aus allen vier?",
+                "von A aus allen fünf?",
                 drop,
-                f"Im Mittel bleibt die Genauigkeit ${show(sum(rounds))} / 4$. Der Abfall ist "
-                f"${show(intact)} - {plain(fmean(rounds))}$.",
+                f"Im Mittel bleibt die Genauigkeit ${show(sum(rounds))} / 5$. Der Abfall ist "
+                f"${show(intact)} - {show(fmean(rounds))}$.",
                 {
                     "Das ist die mittlere Genauigkeit. Gefragt ist ihr Abfall.": fmean(rounds),
                     "Das ist nur der erste Durchgang. Mitteln Sie über alle.": intact - shuffled,

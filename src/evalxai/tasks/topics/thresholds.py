@@ -1,5 +1,6 @@
 """The ROC curve, its area, and the threshold that costs least."""
 
+from itertools import accumulate
 from random import Random
 
 from evalxai.formatting import num
@@ -10,29 +11,29 @@ from evalxai.tasks.settings import SETTINGS
 
 @task_type("roc", "ROC-Punkte und AUC", topic="roc-auc", passage="sec-roc-auc-flaeche", minutes=10)
 def roc(rng: Random) -> Task:
-    setting, size = rng.choice(SETTINGS), rng.choice([4, 5])
+    setting, size = rng.choice(SETTINGS), rng.choice([4, 5, 6])
     positives = sorted((s / 20 for s in rng.sample(range(5, 20), size)), reverse=True)
-    negatives = sorted((s / 20 for s in rng.sample(range(1, 16), 9 - size)), reverse=True)
+    negatives = sorted((s / 20 for s in rng.sample(range(1, 16), 10 - size)), reverse=True)
     need(len(set(positives) & set(negatives)) == 1)
-    truth, scores = [1] * size + [0] * (9 - size), positives + negatives
+    truth, scores = [1] * size + [0] * (10 - size), positives + negatives
     area, wins = pairwise_auc(truth, scores), by_hand.wins(positives, negatives)
     need(0.6 < area < 0.95)
     points = {s: count(truth, decide(scores, s)) for s in sorted(set(scores), reverse=True)}
     youden = {s: c.recall - c.false_positive_rate for s, c in points.items()}
     best, runner_up = sorted(youden, key=youden.__getitem__, reverse=True)[:2]
-    threshold = rng.choice(positives[1:])
+    threshold = rng.choice(positives[1:-1])
     c, pairs = points[threshold], len(positives) * len(negatives)
     need(youden[best] - youden[runner_up] > 0.01 and threshold != best and c.fp and c.tn)
     return Task(
         f"{setting.intro} Ein Fall gilt als positiv, wenn sein Score den Schwellwert $t$ erreicht "
-        f"oder überschreitet. Neun {setting.cases} erhalten diese Scores:\n\n"
+        f"oder überschreitet. Zehn {setting.cases} erhalten diese Scores:\n\n"
         f"- {setting.positive}: {'; '.join(num(s, 2) for s in positives)}\n"
         f"- {setting.negative}: {'; '.join(num(s, 2) for s in negatives)}",
         [
             Step(
                 f"Wie groß ist der Recall bei $t = {num(threshold, 2)}$?",
                 c.recall,
-                f"Von den positiven Fällen erreichen ${c.tp} / {size}$ den Schwellwert.",
+                f"Der Anteil der positiven Fälle, deren Score $t$ erreicht: ${c.tp} / {size}$.",
                 {
                     "Auch ein Score genau auf dem Schwellwert ist ein Alarm.": (c.tp - 1) / size,
                     "Das ist die Präzision. Teilen Sie durch die positiven Fälle.": c.precision,
@@ -41,7 +42,8 @@ def roc(rng: Random) -> Task:
             Step(
                 "Wie groß ist dort die Falsch-Positiv-Rate?",
                 c.false_positive_rate,
-                f"Von den negativen Fällen erreichen ihn ${c.fp} / {9 - size}$.",
+                f"Der Anteil der negativen Fälle, deren Score $t$ erreicht: "
+                f"${c.fp} / {10 - size}$.",
                 {
                     "Das ist die Spezifität. Gefragt ist der Anteil mit Alarm.": c.specificity,
                     "Das ist 1 minus Präzision. Teilen Sie durch die Negativen.": 1 - c.precision,
@@ -87,8 +89,9 @@ def costs(rng: Random) -> Task:
     setting, alarm = rng.choice(SETTINGS), rng.choice([10, 20, 30, 40, 50])
     miss = alarm * rng.choice([2, 3, 4, 5, 7, 8])
     thresholds = [rng.choice(pair) for pair in [(0.05, 0.1), (0.15, 0.2), (0.3, 0.4)]] + [0.5]
-    misses = sorted(rng.sample(range(1, 40), 4))
-    alarms = sorted(rng.sample(range(4, 150, 2), 4), reverse=True)
+    # As on a real curve, each further case that is found takes more false alarms.
+    misses = list(accumulate(sorted(rng.sample(range(1, 16), 4))))
+    alarms = list(accumulate(sorted(rng.sample(range(4, 70, 2), 4))))[::-1]
     errors = dict(zip(thresholds, zip(misses, alarms, strict=True), strict=True))
     cost = {t: miss * fn + alarm * fp for t, (fn, fp) in errors.items()}
     cheapest, fewest = min(cost, key=cost.__getitem__), min(errors, key=lambda t: sum(errors[t]))

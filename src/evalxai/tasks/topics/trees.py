@@ -51,9 +51,10 @@ def path(rng: Random) -> Task:
     )
     on_the_cut = "„Höchstens“ schließt den Wert auf der Grenze ein."
     return Task(
-        f"{setting.intro} Es ist dieser Baum. Sein Score ist der Anteil der positiven "
-        "Trainingsfälle im Blatt, ab 0,5 gibt es Alarm. Alle Merkmale sind ganze Zahlen auf einer "
-        f"Skala bis 100.\n\n{tree}" + table(["Fall", *names], [["A", *first], ["B", *second]]),
+        f"{setting.intro} Das Modell ist der folgende Baum. Sein Score ist der Anteil der "
+        "positiven Trainingsfälle im Blatt, ab 0,5 gibt es Alarm. Alle Merkmale sind ganze Zahlen "
+        f"auf einer Skala bis 100.\n\n{tree}"
+        + table(["Fall", *names], [["A", *first], ["B", *second]]),
         [
             Step(
                 "Welchen Score erhält Fall A?",

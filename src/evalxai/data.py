@@ -6,73 +6,87 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
-from evalxai.column_checks import check_features
-from evalxai.formatting import plain
-from evalxai.table_checks import check_labels, check_layout
+from evalxai._tables import overview
+from evalxai._tables.columns import check_features
+from evalxai._tables.dates import as_time
+from evalxai._tables.dependence import check_independence
+from evalxai._tables.door import Labels, as_labels, as_table
+from evalxai._tables.layout import check_labels, check_layout, check_role
+from evalxai._tables.text import as_text, normal
+from evalxai._tables.tidy import tidy
+from evalxai.formatting import Table, num, pct
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Features `X`, labels `y` (1 = positive), the class names (negative, positive) and the name
-    of the column that they came from."""
+    of the column that they came from.
+
+    `unit` says whose row each is, and `time` when it arose. `y` carries both along, also into
+    `y[rows]`, so that every split and interval allows for them.
+    """
 
     X: pd.DataFrame
     y: np.ndarray
     classes: tuple[str, str]
     target: str = "Klasse"
+    unit: pd.Series | None = None
+    time: pd.Series | None = None
+
+    def __post_init__(self) -> None:
+        X = as_table(self.X)
+        y = as_labels(self.y, len(X))
+        if self.unit is not None or self.time is not None:
+            unit = None if self.unit is None else as_text(self.unit.to_frame())[:, 0]
+            y = Labels(
+                y,
+                unit=None if unit is None else pd.factorize(unit)[0],
+                time=None if self.time is None else pd.factorize(self.time, sort=True)[0],
+            )
+        vars(self).update(X=X, y=y)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, *, target: Hashable, positive: Hashable) -> Self:
-        """Take the labels from the column `target`; all other columns are features.
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        *,
+        target: Hashable,
+        positive: Hashable,
+        unit: Hashable = None,
+        time: Hashable = None,
+        independent: bool = False,
+    ) -> Self:
+        """Take the labels from the column `target`. All but it, `unit` and `time` are features.
 
-        Empty rows are left out. What could be misread raises a `ValueError` that says why.
+        What could be misread raises a `ValueError` that says why. So do rows that evidently
+        belong together in a way that is not named, unless you vouch that they are `independent`.
         """
-        check_layout(frame, target)
-        X = _tidy(frame)
-        labels = X.pop(target)
+        names = check_layout(frame, target, unit, time)
+        X, positive = tidy(frame), normal(positive)
+        labels = X.pop(names[0])
         check_labels(labels, positive)
+        units, times = (None if name is None else X.pop(name) for name in names[1:])
+        check_role(units, "unit")
+        check_role(times, "time")
         check_features(X)
         if any(isinstance(name, str) for name in X.columns):
             X = X.rename(columns=str)  # scikit-learn refuses names of mixed types
-        is_positive = (labels == positive).to_numpy()
-        classes = (_name(labels[~is_positive].iloc[0]), _name(labels[is_positive].iloc[0]))
-        return cls(X, is_positive.astype(int), classes, str(target))
+        y = (labels == positive).to_numpy(dtype=int)
+        classes = overview.shown(labels[y == 0].iloc[0]), overview.shown(labels[y == 1].iloc[0])
+        data = cls(X, y, classes, str(target), units, None if times is None else as_time(times))
+        if not independent:
+            check_independence(data.X, data.y)
+        return data
 
-
-def _name(label: object) -> str:
-    return plain(label) if isinstance(label, float) else str(label)
-
-
-def _tidy(frame: pd.DataFrame) -> pd.DataFrame:
-    """A copy without the empty rows and the nameless, empty columns that spreadsheets add."""
-    table = pd.DataFrame(
-        {name: _with_nan(column).array for name, column in frame.items()}, frame.index, copy=False
-    )
-    gaps = table.isna()
-    padding = gaps.all() & table.columns.astype(str).str.startswith("Unnamed: ")
-    empty = gaps.all(axis=1).to_numpy()
-    table = table.loc[~empty, ~padding].copy()
-    if empty.any():  # they made pandas read whole numbers as decimals, and booleans as objects
-        for name, column in table.items():
-            whole = (
-                types.is_float_dtype(column)
-                and (column.eq(column.round()) & column.abs().lt(2**53)).all()
-            )
-            table[name] = column.astype("int64") if whole else column.infer_objects()
-    return table
-
-
-def _with_nan(column: pd.Series) -> pd.Series:
-    """The same values, with NaN for every gap: scikit-learn knows neither pd.NA nor blank text."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column
-    if isinstance(column.dtype, np.dtype) and not types.is_object_dtype(column):
-        return column
-    cells = column.astype(object)
-    blank = [isinstance(cell, str) and not cell.strip() for cell in cells]
-    cells = cells.mask(cells.isna() | np.array(blank, dtype=bool), np.nan)
-    if isinstance(column.dtype, pd.StringDtype):  # a pipeline may select its columns by this type
-        return cells.astype(pd.StringDtype(na_value=np.nan))
-    return cells.astype(float) if types.infer_dtype(cells) == "decimal" else cells.infer_objects()
+    def overview(self) -> Table:
+        """How each column was read: its role or kind, its range or values, and its gaps."""
+        share = f"„{self.classes[1]}“ ({pct(self.y.mean())}), sonst „{self.classes[0]}“"
+        rows = [(self.target, "Zielspalte", share, "0")]
+        if self.unit is not None:
+            rows.append((self.unit.name, "Kennung", overview.units(self.unit), "0"))
+        if self.time is not None:
+            rows.append((self.time.name, "Zeit", overview.extent(self.time), "0"))
+        for name, column in self.X.items():
+            rows.append((name, *overview.feature(column), num(column.isna().sum(), 0)))
+        return Table(["Spalte", "Gelesen als", "Werte", "Lücken"], rows, text_columns=3)

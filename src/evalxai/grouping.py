@@ -8,9 +8,11 @@ from pandas.api.types import is_list_like
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
+from evalxai._tables.door import Rows, as_table
+
 
 def feature_groups(
-    X: pd.DataFrame,
+    X: Rows,
     given: Mapping[str, Sequence[Hashable]] | None = None,
     *,
     correlation: float = 0.7,
@@ -20,6 +22,7 @@ def feature_groups(
     Without `given`, numeric columns are joined while the mean absolute rank correlation between
     two groups is at least `correlation`.
     """
+    X = as_table(X)
     given = _correlated(X, correlation) if given is None else given
     if not (isinstance(given, Mapping) and all(map(is_list_like, given.values()))):
         raise TypeError("Gruppen haben die Form {'Gruppe': ['Spalte A', 'Spalte B']}.")
@@ -34,7 +37,7 @@ def feature_groups(
 
 
 def _correlated(X: pd.DataFrame, correlation: float) -> dict[str, list[Hashable]]:
-    numbers = X.select_dtypes(["number", "bool"])
+    numbers = X[sorted(X.columns, key=str)].select_dtypes(["number", "bool"])
     if numbers.shape[1] < 2:
         return {}
     # Two columns with few rows in common correlate by chance, and a constant one not at all.

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 from sklearn.utils import resample
 
 from evalxai import SEED
+from evalxai._tables.door import Rows, as_labels, as_table, by_position, for_model, names_of
+from evalxai._tables.shuffling import shuffled_predictions
 from evalxai.formatting import num
-from evalxai.metrics import accuracy
-from evalxai.progress import progress
-
-# Table cells per call of the model: enough to hide the cost of a call, about 16 MB of numbers.
-BATCH_CELLS = 2_000_000
+from evalxai.metrics import accuracy, positive_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,38 +37,12 @@ class Importance:
         return self.drops.std(axis=1, ddof=0)
 
 
-def _row_orders(rows: int, repeats: int, seed: int) -> list[np.ndarray]:
-    """The row orders that scikit-learn draws for this seed. It uses them for every column."""
-    random = np.random.RandomState(np.random.RandomState(seed).randint(2**31, dtype=np.int64))
-    step, orders = np.arange(rows), [np.arange(rows)]
-    for _ in range(repeats):
-        random.shuffle(step)
-        orders.append(orders[-1][step])
-    return orders[1:]
-
-
-def _stack(X: pd.DataFrame, copies: list[tuple[Sequence[Hashable], np.ndarray]]) -> pd.DataFrame:
-    """One table of all copies, each with its group of columns in its own row order.
-
-    The versions of a row stand together. They mostly take the same path through a tree, which
-    the processor learns to foresee.
-    """
-    columns = {}
-    for name in X.columns:
-        rows = np.repeat(np.arange(len(X))[:, None], len(copies), axis=1)
-        for position, (group, order) in enumerate(copies):
-            if name in group:
-                rows[:, position] = order
-        columns[name] = X[name].array.take(rows.ravel())
-    return pd.DataFrame(columns, copy=False)
-
-
 def permutation_importance(
-    predict: Callable[[pd.DataFrame], np.ndarray],
-    X: pd.DataFrame,
-    y: np.ndarray,
+    predict: Callable[..., ArrayLike] | BaseEstimator,
+    X: Rows,
+    y: ArrayLike,
     *,
-    score: Callable[[np.ndarray, np.ndarray], float] = accuracy,
+    score: Callable[..., float] = accuracy,
     groups: Mapping[str, Sequence[Hashable]] | None = None,
     repeats: int = 30,
     max_rows: int | None = None,
@@ -75,10 +50,20 @@ def permutation_importance(
 ) -> Importance:
     """The drop in `score(y, predict(X))` for each column, or each group shuffled as one.
 
+    `predict` may be a model: `score` then gets its scores if it takes such, else its decisions.
     The values are those of `sklearn.inspection.permutation_importance`. The shuffled copies are
     stacked, because a few large calls of a model cost far less than many small ones.
     With more than `max_rows` rows, a seeded sample of that size with the same class shares is used.
     """
+    model: Any = predict if hasattr(predict, "fit") else getattr(predict, "__self__", None)
+    if predict is model:
+        predict = partial(positive_scores, model) if _takes_scores(score) else model.predict
+    named, X = isinstance(X, pd.DataFrame), as_table(X, names_of(model))
+    y = np.asarray(by_position(y, len(X)))
+
+    def answers(rows: pd.DataFrame) -> np.ndarray:
+        return np.asarray(predict(for_model(model, rows if named else rows.to_numpy())))
+
     groups = {name: [name] for name in X.columns} if groups is None else groups
     if unknown := [name for group in groups.values() for name in group if name not in X.columns]:
         raise ValueError(f"Diese Spalten einer Gruppe gibt es nicht: {unknown}")
@@ -89,15 +74,17 @@ def permutation_importance(
             f"der {num(len(X), 0)} Fälle (Startwert {seed})."
         )
         X, y = resample(X, y, n_samples=max_rows, replace=False, stratify=y, random_state=seed)
-    copies = list(product(groups.values(), _row_orders(len(X), repeats, seed)))
+    shuffled = shuffled_predictions(answers, X, groups.values(), repeats, seed)
+    drops = score(y, answers(X)) - np.array([score(y, copy) for copy in shuffled])
+    return Importance(pd.DataFrame(drops.reshape(-1, repeats), index=list(groups)), note)
 
-    size, shuffled = max(1, BATCH_CELLS // X.size), []
-    for start in progress(range(0, len(copies), size), "Permutation"):
-        batch = copies[start : start + size]
-        predictions = predict(_stack(X, batch)).reshape(len(X), len(batch))
-        shuffled += [score(y, copy) for copy in predictions.T]
-    drops = score(y, predict(X)) - np.reshape(shuffled, (len(groups), repeats))
-    return Importance(pd.DataFrame(drops, index=list(groups)), note)
+
+def _takes_scores(score: Callable[[np.ndarray, np.ndarray], float]) -> bool:
+    try:
+        score(np.array([0, 1]), np.array([0.25, 0.75]))
+    except ValueError:
+        return False
+    return True
 
 
 def ranked(values: pd.Series, tie_order: Sequence[str] = ()) -> pd.Series:
@@ -114,5 +101,6 @@ def rule_of_thumb(
     case: pd.Series, X_train: pd.DataFrame, y_train: np.ndarray, importance: pd.Series
 ) -> pd.DataFrame:
     """Abweichung vom Mittel der negativen Fälle mal globale Wichtigkeit."""
-    z = (case - X_train[y_train == 0].mean()) / X_train.std(ddof=0)
-    return pd.DataFrame({"value": case, "z": z, "product": z * importance})
+    negatives = X_train[as_labels(y_train) == 0]
+    z = (case - negatives.mean()) / X_train.std(ddof=0)
+    return pd.DataFrame({"value": case, "z": z, "product": z * importance}, X_train.columns)

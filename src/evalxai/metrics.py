@@ -4,14 +4,18 @@ Labels are 1 for positive and 0 for negative. A measure that is not defined is n
 """
 
 from dataclasses import dataclass
-from math import inf, nan
+from math import inf, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.special import ndtri
 from sklearn.base import BaseEstimator
+
+from evalxai._tables.clusters import auc_inflation, share_inflation
+from evalxai._tables.door import Rows, as_labels, as_scores, for_model, judged
+from evalxai._tables.fitting import probabilities
 
 
 class Interval(NamedTuple):
@@ -21,21 +25,14 @@ class Interval(NamedTuple):
     high: float
 
 
-def positive_scores(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
+def positive_scores(model: BaseEstimator, X: Rows) -> np.ndarray:
     """The model's score for class 1."""
-    return model.predict_proba(X)[:, 1]
-
-
-def _as_scores(scores: ArrayLike) -> np.ndarray:
-    scores = np.asarray(scores, dtype=float)
-    if gaps := np.isnan(scores).sum():
-        raise ValueError(f"Jeder Fall braucht einen Score, aber es gibt Lücken (nan): {gaps}.")
-    return scores
+    return probabilities(model, for_model(model, X))[:, 1]
 
 
 def decide(scores: ArrayLike, threshold: float = 0.5) -> np.ndarray:
     """Positiv ist, wer den Schwellwert erreicht oder überschreitet."""
-    return (_as_scores(scores) >= threshold).astype(int)
+    return (as_scores(scores) >= threshold).astype(int)
 
 
 def ratio(part: float, whole: float) -> float:
@@ -80,19 +77,10 @@ class Counts:
         return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
 
 
-def _is_positive(labels: ArrayLike) -> np.ndarray:
-    labels = np.asarray(labels)
-    positive = labels == 1
-    if not (positive | (labels == 0)).all():
-        raise ValueError("Erwartet werden die Klassen 1 (positiv) und 0 (negativ), sonst nichts.")
-    return positive
-
-
 def count(truth: ArrayLike, predicted: ArrayLike) -> Counts:
     """Zählt die vier Felder; 1 ist positiv, 0 negativ."""
-    actual, flagged = _is_positive(truth), _is_positive(predicted)
-    if actual.shape != flagged.shape:
-        raise ValueError("Zu jedem Fall gehört genau eine Vorhersage.")
+    truth, predicted = judged(truth, predicted)
+    actual, flagged = truth == 1, as_labels(predicted) == 1
     return Counts(
         tp=int(np.sum(actual & flagged)),
         fp=int(np.sum(~actual & flagged)),
@@ -112,16 +100,22 @@ def precision_at(prevalence: float, recall: float, false_positive_rate: float) -
     return ratio(true_alarms, true_alarms + false_alarms)
 
 
-def wilson_interval(hits: int, trials: int) -> Interval:
+def wilson_interval(hits: float, trials: float) -> Interval:
+    """Alle wahren Anteile, zu denen der gemessene passt (Wilson)."""
+    if not 0 <= hits <= trials:
+        raise ValueError(f"{hits} Treffer in {trials} Versuchen kann es nicht geben.")
     if trials == 0:
         return Interval(nan, nan)
-    return Interval(*stats.binomtest(hits, trials).proportion_ci(method="wilson"))
+    extra = ndtri(0.975) ** 2  # 1,96²
+    centre = (hits + extra / 2) / (trials + extra)
+    margin = sqrt(extra * (hits * (1 - hits / trials) + extra / 4)) / (trials + extra)
+    return Interval(centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0)
 
 
 def _by_class(truth: ArrayLike, scores: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The scores of the positive cases and those of the negative ones."""
-    positive, scores = _is_positive(truth), _as_scores(scores)
-    return scores[positive], scores[~positive]
+    truth, scores = judged(truth, as_scores(scores))
+    return scores[truth == 1], scores[truth == 0]
 
 
 def pairwise_auc(truth: ArrayLike, scores: ArrayLike) -> float:
@@ -141,11 +135,8 @@ def auc(truth: ArrayLike, scores: ArrayLike) -> float:
     return ratio(float(wins + wins_and_ties) / 2, len(positives) * len(negatives))
 
 
-def auc_interval(truth: ArrayLike, scores: ArrayLike, inflation: float = 1) -> Interval:
-    """Alle wahren Werte theta, zu denen die gemessene AUC passt (Newcombe).
-
-    Für abhängige Fälle vergrößert `inflation` die Varianz.
-    """
+def auc_interval(truth: ArrayLike, scores: ArrayLike) -> Interval:
+    """Alle wahren Werte theta, zu denen die gemessene AUC passt (Newcombe)."""
     measured = auc(truth, scores)
     if np.isnan(measured):  # eine Klasse fehlt
         return Interval(nan, nan)
@@ -154,21 +145,29 @@ def auc_interval(truth: ArrayLike, scores: ArrayLike, inflation: float = 1) -> I
     shape = (1 - theta) / (2 - theta) + theta / (1 + theta)
     variance = theta * (1 - theta) / (n_pos * n_neg)
     variance *= 1 + ((n_pos + n_neg) / 2 - 1) * shape
-    fits = (measured - theta) ** 2 <= 1.96**2 * inflation * variance
+    variance *= auc_inflation(truth, scores)  # 1 bei unabhängigen Fällen
+    fits = (measured - theta) ** 2 <= 1.96**2 * variance
     return Interval(theta[fits].min(), theta[fits].max())
 
 
 def measures(truth: ArrayLike, scores: ArrayLike, threshold: float = 0.5) -> pd.DataFrame:
     """One row per measure, with the columns `value`, `low` and `high` (95 % interval)."""
-    c = count(truth, decide(scores, threshold))
-    # F1 = 2J / (1 + J) grows with the proportion J = TP / (TP + FP + FN).
-    f1_interval = [2 * j / (1 + j) for j in wilson_interval(c.tp, c.tp + c.fp + c.fn)]
+    truth, scores = judged(truth, as_scores(scores))
+    actual, flagged = truth == 1, decide(scores, threshold) == 1
+
+    def correct_among(cases: np.ndarray) -> tuple[float, float, float]:
+        hits, trials = np.sum(cases & (actual == flagged)), np.sum(cases)
+        # Rows that belong together count for less than as many independent ones.
+        inflation = share_inflation(truth, actual == flagged, cases)
+        return ratio(hits, trials), *wilson_interval(hits / inflation, trials / inflation)
+
     rows = {
-        "Genauigkeit": (c.accuracy, *wilson_interval(c.tp + c.tn, c.total)),
-        "Präzision": (c.precision, *wilson_interval(c.tp, c.tp + c.fp)),
-        "Recall": (c.recall, *wilson_interval(c.tp, c.tp + c.fn)),
-        "Spezifität": (c.specificity, *wilson_interval(c.tn, c.tn + c.fp)),
-        "F1": (c.f1, *f1_interval),
+        "Genauigkeit": correct_among(np.full(len(truth), True)),
+        "Präzision": correct_among(flagged),
+        "Recall": correct_among(actual),
+        "Spezifität": correct_among(~actual),
+        # F1 = 2J / (1 + J) grows with the proportion J = TP / (TP + FP + FN).
+        "F1": tuple(2 * J / (1 + J) for J in correct_among(actual | flagged)),
         "AUC": (auc(truth, scores), *auc_interval(truth, scores)),
     }
     return pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"])
@@ -184,7 +183,7 @@ def cheapest_threshold(
     positives, negatives = map(np.sort, _by_class(truth, scores))
     if not (len(positives) and len(negatives)):
         raise ValueError("Ein Schwellwert lässt sich nur mit Fällen beider Klassen wählen.")
-    candidates = np.append(np.unique(scores)[::-1], inf)
+    candidates = np.append(np.union1d(positives, negatives)[::-1], inf)
     misses = np.searchsorted(positives, candidates)
     alarms = len(negatives) - np.searchsorted(negatives, candidates)
     return float(candidates[np.argmin(miss_cost * misses + alarm_cost * alarms)])

@@ -1,6 +1,7 @@
 """The Praxis printout. It keeps the printed chapter's decimal points and English column names."""
 
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -45,11 +46,19 @@ def _fit_and_shuffle(data: Dataset) -> tuple[Study, Importance]:
     return study, permutation_importance(study.model.predict, study.X_test, study.y_test)
 
 
-def printout(study: Study, validation: CrossValidation, importance: Importance) -> str:
+def printout(
+    study: Study, validation: CrossValidation | pd.DataFrame, importance: Importance
+) -> str:
+    """`validation` may also be anything else with each fold's `accuracy` and `auc`."""
+    if isinstance(validation, CrossValidation):
+        # The print used the forest's own `predict`, which calls a score of exactly 0.5 negative.
+        correct = (validation.scores > 0.5) == study.dataset.y
+        accuracy = np.array([correct[rows].mean() for rows in validation.tested])
+        validation = replace(validation, accuracy=accuracy)
     sections = [
         _data(study.dataset.y, study.dataset.X.shape[1]),
         _confusion_matrix(study),
-        _cross_validation(validation),
+        _cross_validation(np.asarray(validation.accuracy), np.asarray(validation.auc)),
         _roc(study),
         _global_importance(study, importance),
         _local_case(study, importance),
@@ -91,8 +100,7 @@ def _confusion_matrix(study: Study) -> list[str]:
     ]
 
 
-def _cross_validation(validation: CrossValidation) -> list[str]:
-    folds, areas = validation.accuracy, validation.auc
+def _cross_validation(folds: np.ndarray, areas: np.ndarray) -> list[str]:
     remark = "  -> Streuung über die Folds zeigt: ein einzelner Split kann täuschen."
     return [
         f"=== {len(folds)}-fache stratifizierte Kreuzvalidierung (ganzer Datensatz) ===",

@@ -10,11 +10,13 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from evalxai import SEED
+from evalxai._shap.mixing import Mixer
+from evalxai._shap.samples import MAX_BACKGROUND, own_background, sample
+from evalxai._shap.trees import import_shap, tree_shap
+from evalxai._tables.door import Rows, as_table, names_of
 from evalxai.formatting import num
 from evalxai.metrics import positive_scores
 from evalxai.progress import progress
-from evalxai.shap_mixing import Mixer
-from evalxai.shap_trees import import_shap, tree_shap
 
 if TYPE_CHECKING:
     import shap
@@ -23,7 +25,6 @@ Player = TypeVar("Player", bound=Hashable)
 Game = Callable[[frozenset[Player]], float]
 
 MAX_PLAYERS = 20
-MAX_BACKGROUND = 1000  # rows
 EXACT_ROWS = 20_000  # up to this many mixed rows per case, explain() tries all coalitions
 
 
@@ -72,16 +73,16 @@ def group_game(
 
 def explain(
     model: BaseEstimator,
-    X: pd.DataFrame | np.ndarray,
+    X: Rows,
     *,
-    background: pd.DataFrame | np.ndarray | None = None,
+    background: Rows | None = None,
     max_rows: int | None = None,
     seed: int = SEED,
 ) -> "shap.Explanation":
     """SHAP values of the positive class's score, one column per feature, for any classifier.
 
     Without `background`, trees average over the training rows along their paths, and other models
-    over the explained rows. Of more than `max_rows` rows, a seeded sample is explained.
+    (weighted trees too) over the explained rows. Of more than `max_rows` rows, a sample is taken.
     The result's `rows` has their positions in `X`, and its `note` says in German what was done.
     """
     if not hasattr(model, "predict_proba") or len(getattr(model, "classes_", ())) != 2:
@@ -89,38 +90,39 @@ def explain(
             "Erklären lässt sich nur ein trainierter Klassifikator für zwei Klassen, der "
             "Wahrscheinlichkeiten liefert (predict_proba), etwa study.model."
         )
-    named = isinstance(X, pd.DataFrame | pd.Series) or hasattr(model, "feature_names_in_")
-    table = _as_table(X, getattr(model, "feature_names_in_", None))
-    rows, which_cases = _sample(len(table), max_rows, seed)
-    cases, reference = table.iloc[rows], None
+    named, table = isinstance(X, pd.DataFrame | pd.Series), as_table(X, names_of(model))
+    names = names_of(model) or list(table.columns)
+    rows, which_cases = sample(len(table), max_rows, seed)
+    cases, reference = table.iloc[rows][names], None
     which_reference = "die Trainingsdaten entlang der Baumpfade"
     if background is not None:
-        reference = _as_table(background, table.columns)
-        if missing := [name for name in table.columns if name not in reference.columns]:
-            raise ValueError(f"In den Hintergrunddaten fehlen diese Spalten: {missing}")
-        drawn, which_reference = _sample(len(reference), MAX_BACKGROUND, seed)
-        reference = reference.iloc[drawn][table.columns]
+        reference = as_table(background, names)
+        drawn, which_reference = sample(len(reference), MAX_BACKGROUND, seed)
+        reference = reference.iloc[drawn][names]
 
     def score(frame: pd.DataFrame) -> np.ndarray:
         return positive_scores(model, frame if named else frame.to_numpy())
 
-    def adds_up(base: float, values: np.ndarray) -> bool:
-        return np.abs(base + values.sum(axis=1) - scores).max() <= 1e-6
+    def adds_up(result: tuple[float, np.ndarray]) -> bool:
+        return np.abs(result[0] + result[1].sum(axis=1) - scores).max() <= 1e-6
 
     scores, method = score(cases), "TreeSHAP"
     result = tree_shap(model, cases, reference)
-    if result is None or not adds_up(*result):  # TreeSHAP loses its precision in very deep trees
-        if reference is None:
-            reference, which_reference = _own_background(cases, seed)
+    if reference is None and not (result and adds_up(result)):
+        reference, which_reference = own_background(cases, seed)
+        result = tree_shap(model, cases, reference)
+    if not (result and adds_up(result)):  # TreeSHAP loses its precision in very deep trees
         result, method = _by_mixing(Mixer(score, cases, reference), seed)
-    if not adds_up(*result):
+    if not adds_up(result):
         raise ArithmeticError(
             "Basiswert und Beiträge ergeben zusammen nicht den Score. Das Modell muss für "
             "denselben Fall immer denselben Score liefern."
         )
-    base, values = result
+    # Back into the order of `X`. A column that the model does not know contributes nothing.
+    values = pd.DataFrame(result[1], columns=names).reindex(columns=table.columns, fill_value=0.0)
+    bases, data = np.full(len(rows), result[0]), table.iloc[rows].to_numpy()
     explanation = import_shap().Explanation(
-        values, np.full(len(cases), base), cases.to_numpy(), feature_names=list(cases.columns)
+        values.to_numpy(copy=True), bases, data, feature_names=list(table.columns)
     )
     label = "der positiven Klasse" if model.classes_[1] == 1 else f"für „{model.classes_[1]}“"
     explanation.rows = rows
@@ -129,37 +131,6 @@ def explain(
         f"Hintergrunddaten: {which_reference}."
     )
     return explanation
-
-
-def _as_table(rows: pd.DataFrame | np.ndarray, columns: Iterable[Hashable] | None) -> pd.DataFrame:
-    if isinstance(rows, pd.Series):
-        rows = rows.to_frame().T.infer_objects()
-    elif not isinstance(rows, pd.DataFrame):
-        rows = pd.DataFrame(np.atleast_2d(rows), columns=columns)
-    if rows.empty:
-        raise ValueError("Fälle und Hintergrunddaten brauchen mindestens eine Zeile.")
-    return rows
-
-
-def _sample(rows: int, most: int | None, seed: int) -> tuple[np.ndarray, str]:
-    """The positions of at most `most` of the rows, and words for that choice."""
-    if most is None or rows <= most:
-        return np.arange(rows), "ein Fall" if rows == 1 else f"alle {num(rows, 0)} Fälle"
-    drawn = np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
-    return (
-        drawn,
-        f"eine Zufallsauswahl von {num(most, 0)} der {num(rows, 0)} Fälle (Startwert {seed})",
-    )
-
-
-def _own_background(cases: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, str]:
-    if len(cases.drop_duplicates()) == 1:
-        raise ValueError(
-            "Für dieses Modell braucht ein einzelner Fall Hintergrunddaten, sonst würde er nur mit "
-            "sich selbst verglichen. Schreiben Sie explain(…, background=study.X_train)."
-        )
-    drawn, which = _sample(len(cases), MAX_BACKGROUND, seed)
-    return cases.iloc[drawn], f"{which}, die erklärt werden"
 
 
 def _by_mixing(mixer: Mixer, seed: int) -> tuple[tuple[float, np.ndarray], str]:

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
-from sklearn.base import BaseEstimator, clone
-from sklearn.model_selection import StratifiedKFold
+from sklearn.base import BaseEstimator
 
 from evalxai import SEED
-from evalxai.metrics import Interval, accuracy, auc, positive_scores
-from evalxai.model_checks import failures_explained
+from evalxai._tables import splits
+from evalxai._tables.door import Rows, as_labels, as_table, for_model
+from evalxai._tables.fitting import fitted_copy
+from evalxai._tables.models import failures_explained, seeded_copy
+from evalxai.metrics import Interval, accuracy, auc, decide, positive_scores
 from evalxai.progress import progress
 
 FOLDS = 5
@@ -24,45 +26,49 @@ FOLDS = 5
 class CrossValidation:
     """`scores` has each row's score from the model that did not see it.
 
-    `accuracy` and `auc` have one value per fold. As in `cross_val_score`, the accuracy is that of
-    the model's own `predict`, which calls a score of exactly 0.5 negative.
+    Along a time, the earliest rows have none. They are masked, and `metrics` leaves them out.
+    `accuracy` (at the threshold 0.5), `auc` and `tested` (positions) have one entry per fold.
     """
 
     scores: np.ndarray
     accuracy: np.ndarray
     auc: np.ndarray
+    tested: list[np.ndarray]
 
 
 def _hold_out(
-    model: BaseEstimator, X: pd.DataFrame, y: np.ndarray, fold: tuple[np.ndarray, np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
+    model: BaseEstimator, X: pd.DataFrame, y: np.ndarray, fold: splits.Split
+) -> np.ndarray:
     train, test = fold
     with failures_explained(f"mit den {len(train)} Trainingsfällen einer Runde"):
-        fitted = clone(model).fit(X.iloc[train], y[train])
-        return positive_scores(fitted, X.iloc[test]), fitted.predict(X.iloc[test])
+        return positive_scores(fitted_copy(model, X.iloc[train], y[train]), X.iloc[test])
 
 
 def cross_validate(
     model: BaseEstimator,
-    X: pd.DataFrame,
-    y: np.ndarray,
+    X: Rows,
+    y: ArrayLike,
     *,
     seed: int = SEED,
-    each: Callable[..., Iterable[tuple[np.ndarray, np.ndarray]]] = map,
+    each: Callable[..., Iterable[np.ndarray]] = map,
 ) -> CrossValidation:
-    """Shuffled, stratified cross-validation. The same seed gives every model the same folds.
+    """Shuffled, stratified cross-validation; by unit or time if the labels' data set names one.
 
-    To fit the folds side by side, pass an executor's `map` as `each`.
+    The same seed gives every model the same folds. To fit them side by side, pass an executor's
+    `map` as `each`.
     """
-    scores, predicted = np.empty(len(y)), np.empty(len(y))
-    folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(X, y))
-    results = progress(each(partial(_hold_out, model, X, y), folds), "Kreuzvalidierung", FOLDS)
-    for (_, test), result in zip(folds, results, strict=True):
-        scores[test], predicted[test] = result
+    X = as_table(for_model(model, X))
+    y = as_labels(y, len(X))
+    folds, scores = splits.folds(y, FOLDS, seed), np.full(len(y), np.nan)
+    tested = [test for _, test in folds]
+    results = each(partial(_hold_out, seeded_copy(model, seed), X, y), folds)
+    for test, result in zip(tested, progress(results, "Kreuzvalidierung", len(folds)), strict=True):
+        scores[test] = result
     return CrossValidation(
-        scores,
-        accuracy=np.array([accuracy(y[test], predicted[test]) for _, test in folds]),
-        auc=np.array([auc(y[test], scores[test]) for _, test in folds]),
+        accuracy=np.array([accuracy(y[test], decide(scores[test])) for test in tested]),
+        auc=np.array([auc(y[test], scores[test]) for test in tested]),
+        scores=np.ma.masked_invalid(scores) if np.isnan(scores).any() else scores,
+        tested=tested,
     )
 
 
@@ -75,7 +81,10 @@ class Comparison(NamedTuple):
     p: float
 
 
-def corrected_t_test(differences: ArrayLike, test_to_train: float) -> Comparison:
+def corrected_t_test(
+    differences: ArrayLike,
+    test_to_train: float,
+) -> Comparison:
     """Gepaarter t-Test mit der Korrektur von Nadeau und Bengio."""
     delta = np.asarray(differences, dtype=float)
     k, mean = len(delta), delta.mean()

@@ -102,6 +102,10 @@ def test_a_spreadsheets_empty_rows_and_columns_are_left_out():
         pd.Categorical(cycle("01067", "80331", "?")),
         pd.cut(np.arange(ROWS), 3),
         np.arange(ROWS) ** 2,
+        cycle(0, 0, 0, 5000, 5100, 5200, 5300, 5400),
+        cycle(-1, 0, 1),
+        cycle(99, *range(18, 81)),
+        pd.Categorical(cycle("AA", "Aa", "aa")),
         np.arange(ROWS, dtype=float),
     ],
 )
@@ -113,34 +117,42 @@ def test_harmless_columns_pass(column):
 @pytest.mark.parametrize(
     ("column", "cause", "cure"),
     [
-        (cycle("1,5", "2,25"), "Zahlen als Text", "decimal=','"),
-        (cycle("1.234,5", "7"), "Zahlen als Text", "thousands='.'"),
-        (cycle("1,168", "938"), "Zahlen als Text", "thousands=','"),
+        (cycle("1,5", "2,25"), "Zahlen als Text", "Dezimalkomma"),
+        (cycle("1.234,5", "7"), "Zahlen als Text", "Punkt Tausender"),
+        (cycle("1,168", "938"), "Zahlen als Text", "Komma Tausender"),
         (cycle("119,- €", "89,- €"), "Zahlen als Text", "Einheiten"),
         (cycle(*(f"{n} Monate" for n in range(30))), "Zahlen als Text", "Einheiten"),
-        (cycle("1.5", "2.25"), "Zahlen als Text", "decimal='.'"),
-        (cycle("1", "2", "?"), "Zahlen als Text", "na_values=['?']"),
-        (cycle(1.5, 2, "k. A."), "Zahlen als Text", "na_values=['k. A.']"),
-        (cycle("1", "2", "?", "-", "k. A."), "Zahlen als Text", "na_values=['?', '-', 'k. A.']"),
+        (cycle("1.5", "2.25"), "Zahlen als Text", "Dezimalpunkt"),
+        (cycle("1", "2", "?"), "Zahlen als Text", "na_values={'Probe': ['?']}"),
+        (cycle(1.5, 2, "k. A."), "Zahlen als Text", "na_values={'Probe': ['k. A.']}"),
+        (cycle("1", "2", "?", "-", "k. A."), "Zahlen als Text", "['?', '-', 'k. A.']"),
         (cycle("12 €", "7 €"), "Zahlen als Text", "Einheiten"),
         (cycle(*(f"{kg} kg" for kg in range(30))), "Zahlen als Text", "Einheiten"),
         (cycle(*map(str, range(30))), "Zahlen als Text", "to_numeric"),
-        (cycle(1.0, -np.inf), "unendlich", "replace"),
+        (cycle(1.0, -np.inf), "unendlich", "mask"),
         (cycle(1.0, 1e300), "zu große", "Berichtigen"),
         (np.arange(ROWS)[::-1] + 1000, "Kennung", "drop"),
         (np.delete(np.arange(ROWS + 9), range(5, 14)), "Kennung", "drop"),
+        (np.where(np.arange(ROWS) == 7, np.nan, np.arange(ROWS)), "Kennung", "drop"),
+        ([f"K-{row % 70}" for row in range(ROWS)], "Kennung", "unit='Probe'"),
+        (cycle(-999, *range(20, 29)), "„−999“", "na_values={'Probe': [-999]}"),
+        (cycle(-1, *range(20, 70)), "„−1“", "na_values"),
+        (cycle(1, 2, 3, 4, 5, 98, 99), "„98“ und „99“", "na_values"),
+        ([9999, *cycle(1.5, 2, 70)[1:]], "„9999“", "na_values"),
+        (cycle("nein", "NEIN", "ja"), "„nein“ und „NEIN“", "lower"),
+        (cycle("Süd", "Sued", "Nord"), "„Süd“ und „Sued“", "replace"),
         ([f"K-{row}" for row in range(ROWS)], "Kennung", "drop"),
         (cycle(*(f"Der Kunde rief heute zum {n}. Mal an" for n in range(25))), "Freitext", "drop"),
-        (pd.date_range("2024-01-01", periods=ROWS), "Datum", "drop"),
-        (pd.date_range("2024-01-01", periods=ROWS, tz="UTC"), "Datum", "drop"),
-        (pd.date_range("2024-01-01", periods=ROWS).date, "Datum", "drop"),
-        (cycle("31.01.2024", "1.2.2024"), "Datum", "drop"),
-        (cycle("2024-01-31 12:00", "2024-02-01 08:15"), "Datum", "drop"),
-        (cycle("3. März 2024", "Jan 5, 2024"), "Datum", "drop"),
-        (cycle(20240131, 20240201), "Datum", "drop"),
-        (cycle(31012024, 1022024), "Datum", "drop"),
+        (pd.date_range("2024-01-01", periods=ROWS), "Datum", "time='Probe'"),
+        (pd.date_range("2024-01-01", periods=ROWS, tz="UTC"), "Datum", "time='Probe'"),
+        (pd.date_range("2024-01-01", periods=ROWS).date, "Datum", "time='Probe'"),
+        (cycle("31.01.2024", "1.2.2024"), "Datum", "time='Probe'"),
+        (cycle("2024-01-31 12:00", "2024-02-01 08:15"), "Datum", "time='Probe'"),
+        (cycle("3. März 2024", "Jan 5, 2024"), "Datum", "time='Probe'"),
+        (cycle(20240131, 20240201), "Datum", "time='Probe'"),
+        (cycle(31012024, 1022024), "Datum", "time='Probe'"),
         (cycle("Jan 22", "January 2022"), "Datum", "category"),
-        (cycle("Montag, 3. März 2025", "27.01."), "Datum", "drop"),
+        (cycle("Montag, 3. März 2025", "27.01."), "Datum", "time='Probe'"),
         (cycle(*(f"8:{minute}" for minute in range(10, 40))), "Zeit", "drop"),
         (cycle([1], [2]), "weder", "drop"),
     ],
@@ -166,6 +178,7 @@ def test_a_similar_name_is_no_identifier(name):
         ({"Kündigung": cycle("ja", "nein", " ", None)}, "ja"),
         ({"Kündigung": cycle(1, 0, np.nan)}, 1),
         ({"Kündigung": cycle("ja", "Ja ", "nein")}, "ja"),
+        ({"Probe": cycle("Süd", "SUED", "Su\u0308d ", "Nord")}, "ja"),
         ({"Probe": cycle(1.0, np.inf)}, "ja"),
         ({"Probe": cycle(*map(str, range(30)))}, "ja"),
         ({"Probe": cycle("Jan 22", "Feb 22")}, "ja"),
@@ -187,15 +200,54 @@ def test_all_faulty_columns_are_reported_at_once():
     assert "„Kundennr“" in message and "„Tag“" in message
 
 
-def test_spellings_in_a_feature_are_pointed_out():
-    with pytest.warns(UserWarning, match="„Ort“ zählen „Ulm“ und „ulm “"):
-        load(customers().assign(Ort=cycle("Ulm", "ulm ", "Bonn")))
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_blanks_and_unicode_form_never_matter(dtype):
+    clean = customers().assign(Ort=cycle("Bad Tölz", "Bad Tölz", "Bad Tölz", "Ulm"))
+    saved = clean.assign(
+        Ort=cycle("Bad Tölz", " Bad\xa0 Tölz ", "Bad To\u0308lz", "Ulm\t"),
+        Kündigung=clean["Kündigung"] + cycle("", " "),
+    ).astype({"Ort": dtype, "Kündigung": dtype})
+    data = load(saved.rename(columns={"Kündigung": "Ku\u0308ndigung "}), positive="ja ")
+    assert data.X["Ort"].tolist() == clean["Ort"].tolist() and data.y.tolist() == TRUTH
+
+
+@pytest.mark.parametrize(
+    ("cells", "condition", "expected"),
+    [
+        (["1.234,5", " 7", "k. A."], "Punkt Tausender", [1234.5, 7, np.nan]),
+        (["1.234", "12"], "Punkt Tausender", [1234, 12]),
+        (["3,550", "938"], "Komma Tausender", [3550, 938]),
+        (["3,550", "938"], "Dezimalkomma", [3.55, 938]),
+        (["-1,5", "2.25", "?"], "Dezimalkomma", [-1.5, 2.25, np.nan]),
+        ([-999, 20, 21, 25], "Lücke", [np.nan, 20, 21, 25]),
+    ],
+)
+def test_a_cure_mends_its_column_and_no_other(cells, condition, expected):
+    table = customers().assign(Probe=cycle(*cells), Größe=cycle(1.75, 1.8), Ort=cycle("?", "Ulm"))
+    message, before = refusal(table), table.drop(columns=["Probe", "Kündigung"])
+    assert "thousands" not in message and "decimal=" not in message
+    exec(re.search(rf"{condition}, hilft (.*?\))(\. [A-Z]| oder)", message)[1], globals(), locals())
+    X = load(table).X
+    np.testing.assert_equal(X.pop("Probe").to_numpy(), cycle(*expected))
+    pd.testing.assert_frame_equal(X, before)
+
+
+def test_the_overview_shows_how_each_column_was_read():
+    table = customers().assign(
+        PLZ=cycle(1067, 80331), Preis=cycle(3.55, 4), Tag=cycle("1.2.2024", "31.01.2024")
+    )
+    data = Dataset.from_frame(table, target="Kündigung", positive="ja", time="Tag")
+    rows = {name: rest for name, *rest in data.overview().rows}
+    assert set(rows) == set(table.columns)
+    assert rows["PLZ"] == ["Zahl", "1067 bis 80331", "0"] and rows["Preis"][1] == "3,55 bis 4"
+    assert rows["Tag"][:2] == ["Zeit", "31.01.2024 bis 01.02.2024"]
+    assert rows["Tarif"][::2] == ["Kategorie", "4"] and "„Plus“" in rows["Tarif"][1]
 
 
 @pytest.mark.parametrize(
     ("labels", "expected"),
     [
-        (cycle("Ja", "ja ", "nein"), "Schreibweisen derselben Klasse: „Ja“ und „ja “"),
+        (cycle("Ja", "ja ", "nein"), "Schreibweisen derselben Klasse: „Ja“ und „ja“"),
         (cycle("ja", "Ja"), "Schreibweisen"),
         (cycle("ja", "nein", "vielleicht"), "3 Klassen statt zwei"),
         (cycle("ja"), "nur die Klasse „ja“"),
@@ -239,13 +291,15 @@ def test_the_size_limit_is_100000_rows_and_200_features(rows, features):
         return pd.DataFrame(np.zeros((rows, features))).assign(Ziel=np.arange(rows) % 2)
 
     assert load(table(rows, features), "Ziel", 1).X.shape == (rows, features)
-    assert "zu groß" in refusal(table(rows + 1, features + 1), target="Ziel", positive=1)
+    message = refusal(table(rows + 1, features + 1), target="Ziel", positive=1)
+    assert "zu groß" in message
+    assert ("sample" in message, "drop" in message) == (rows == 100_000, features == 200)
 
 
 def test_correlated_columns_form_a_group_and_all_others_stand_alone():
     X = load(customers().assign(Konstante=1, Rabatt=-customers()["Alter"])).X
     assert feature_groups(X) == {
-        "Alter + 2 weitere": ["Alter", "Umsatz in $", "Rabatt"],
+        "Alter + 2 weitere": ["Alter", "Rabatt", "Umsatz in $"],
         **{name: [name] for name in ("Tarif", "Newsletter", "Konstante")},
     }
     assert feature_groups(X[["Tarif"]]) == {"Tarif": ["Tarif"]}

@@ -21,7 +21,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from evalxai import shap_trees, shapley
+from evalxai import shapley
+from evalxai._shap import trees as shap_trees
 from evalxai.data import Dataset
 from evalxai.shapley import explain
 from evalxai.study import run_study
@@ -121,6 +122,8 @@ def test_a_case_on_a_threshold_takes_the_branch_of_the_model():
     ("model", "method"),
     [
         (FOREST, "TreeSHAP"),
+        (TREES["bagging"], "TreeSHAP"),
+        (TREES["search"], "TreeSHAP"),
         (make_pipeline(StandardScaler(), LogisticRegression()), "exakte"),
         (make_pipeline(make_column_transformer((OneHotEncoder(), ["Tarif"])), FOREST), "exakte"),
     ],
@@ -212,3 +215,18 @@ def test_only_fitted_two_class_models_with_scores_are_explained():
     for model in (LogisticRegression(), SVC().fit(X, y), three):
         with pytest.raises(ValueError, match="trainierter Klassifikator für zwei Klassen"):
             explain(model, X)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        RandomForestClassifier(9, class_weight="balanced"),
+        RandomForestClassifier(9, class_weight="balanced_subsample"),
+        BaggingClassifier(DecisionTreeClassifier(class_weight={0: 1, 1: 9})),
+    ],
+)
+def test_weighted_trees_get_the_base_value_of_the_background_that_is_named(model):
+    X = numbers(300)[0]
+    result = explain(model.fit(X, X[:, 0] > 1.2), X[:50])
+    assert result.base_values == pytest.approx(model.predict_proba(X[:50])[:, 1].mean())
+    assert "TreeSHAP" in result.note and "alle 50 Fälle, die erklärt werden" in result.note

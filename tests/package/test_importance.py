@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from evalxai import importance
+from evalxai._tables import shuffling
 from evalxai.importance import permutation_importance, ranked
 from evalxai.metrics import positive_scores
 
@@ -30,7 +30,7 @@ def table():
     [RandomForestClassifier(4, random_state=0), LogisticRegression(), KNeighborsClassifier()],
 )
 def test_equals_scikit_learn_whatever_the_batch_size(table, model, cells, monkeypatch):
-    monkeypatch.setattr(importance, "BATCH_CELLS", cells)
+    monkeypatch.setattr(shuffling, "BATCH_CELLS", cells)
     model.fit(*table)
     ours = permutation_importance(model.predict, *table, repeats=4, seed=cells)
     theirs = inspection.permutation_importance(model, *table, n_repeats=4, random_state=cells)
@@ -63,7 +63,7 @@ def test_copies_of_the_label_matter_only_as_a_group():
 
 
 def test_a_group_keeps_its_rows_together_and_batches_stay_bounded(table, monkeypatch):
-    monkeypatch.setattr(importance, "BATCH_CELLS", 1000)
+    monkeypatch.setattr(shuffling, "BATCH_CELLS", 1000)
     X, y = table
     X, seen = X.assign(b=X["a"]), []
 

@@ -10,7 +10,6 @@ from bs4 import BeautifulSoup
 
 from evalxai.importance import Importance
 from evalxai.report import printout
-from evalxai.validation import CrossValidation
 from projects import ROOT
 
 PRINTED = (ROOT / "book" / "praxis-printed.txt").read_bytes()
@@ -35,8 +34,9 @@ def test_the_page_shows_the_printed_text(html):
     [(50, "50.0 %"), (70, "(leichtes Ungleichgewicht)"), (5, "(starkes Ungleichgewicht)")],
 )
 def test_remarks_need_the_numbers_to_bear_them_out(study, positives, ending):
-    data = replace(study.dataset, y=(np.arange(100) < positives).astype(int))
-    even_folds = CrossValidation(study.scores, np.full(5, 0.9), np.full(5, 0.9))
+    y = (np.arange(100) < positives).astype(int)
+    data = replace(study.dataset, X=study.dataset.X[:100], y=y)
+    even_folds = pd.DataFrame(0.9, range(5), ["accuracy", "auc"])
     nothing_matters = Importance(pd.DataFrame(0.0, data.X.columns, [0, 1]), note="")
     text = printout(replace(study, dataset=data), even_folds, nothing_matters)
     assert text.splitlines()[3].endswith(ending)

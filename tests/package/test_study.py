@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import (
@@ -12,8 +13,10 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     StackingClassifier,
 )
+from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
@@ -21,8 +24,9 @@ from sklearn.svm import SVC
 
 from evalxai import SEED
 from evalxai import study as study_module
+from evalxai._tables import fitting
+from evalxai._tables.encoding import encoder
 from evalxai.data import Dataset
-from evalxai.encoding import Encoder
 from evalxai.importance import permutation_importance
 from evalxai.metrics import auc
 from evalxai.shapley import explain
@@ -81,17 +85,21 @@ def test_the_whole_analysis_runs_on_a_mixed_table(model):
 def test_the_encoder_learns_from_the_training_rows_only():
     train = pd.DataFrame({"x": [1, 2, 9, np.nan], "t": ["b", "a", "a", np.nan]})
     test = pd.DataFrame({"t": ["b", "neu", None], "x": [np.nan, 100, 100]})
-    one_hot = Encoder(one_hot=5, fill=True).fit(train).transform(test)
-    assert one_hot.tolist() == [[2, 0, 1, 0], [100, 0, 0, 0], [100, 0, 0, 1]]
-    assert Encoder(one_hot=1).fit_transform(train)[:, 1:].tolist() == [[0], [1], [1], [0]]
-    np.testing.assert_equal(
-        Encoder().fit(train).transform(test), [[np.nan, 1], [100, -1], [100, 2]]
-    )
+    one_hot = encoder(train, one_hot=5, fill=True).fit(train).transform(test)
+    assert one_hot.tolist() == [[2, 0, 0, 1], [100, 0, 0, 0], [100, 1, 0, 0]]
+    codes = encoder(train, one_hot=0, fill=False).fit(train).transform(test)
+    np.testing.assert_equal(codes, [[np.nan, 2], [100, -1], [100, 0]])
 
 
 def test_ordered_categories_keep_their_order():
-    sizes = pd.DataFrame({"g": pd.Categorical(list("LLSM"), list("SML"), ordered=True)})
-    assert Encoder().fit_transform(sizes).ravel().tolist() == [2, 2, 0, 1]
+    sizes = pd.DataFrame({"g": pd.Categorical([*"LLSM", None], list("SML"), ordered=True)})
+    assert encoder(sizes, 0, False).fit_transform(sizes).ravel().tolist() == [2, 2, 0, 1, -1]
+
+
+def test_the_model_reads_new_rows_as_the_table_was_read():
+    study = run_study(load(customers()), model=LOGISTIC)
+    saved = study.X_test.assign(Tarif=study.X_test["Tarif"].str.normalize("NFD") + " ")
+    assert (study.model.predict_proba(saved)[:, 1] == study.scores).all()
 
 
 def test_a_pipelines_own_imputer_gets_the_gaps():
@@ -178,10 +186,50 @@ def test_on_a_large_table_the_trees_are_bounded_and_the_study_says_so(monkeypatc
     monkeypatch.setattr(study_module, "LARGE", 100)
     monkeypatch.setattr(study_module, "MAX_LEAVES", 4)
     monkeypatch.setattr(study_module, "MAX_DRAWS", 42)  # of 84 training rows
+    monkeypatch.setattr(fitting, "MANY_ROWS", 10)
     study = run_study(load(customers()))
     limits = {"max_leaf_nodes": 4, "max_depth": 20, "max_samples": 0.5}
     at_once = RandomForestClassifier(300, random_state=SEED, **limits)
     assert study.model[-1].get_params() == at_once.get_params()
-    direct = make_pipeline(Encoder(), at_once).fit(study.X_train, study.y_train)
+    direct = make_pipeline(encoder(study.X_train, 0, False), at_once).fit(
+        study.X_train, study.y_train
+    )
     assert (direct.predict_proba(study.X_test)[:, 1] == study.scores).all()
     assert "höchstens 4 Blätter" in study.note
+
+
+def test_no_result_depends_on_the_number_of_cores(monkeypatch):
+    monkeypatch.setattr(fitting, "MANY_ROWS", 10)
+    model, results = RandomForestClassifier(12, min_samples_leaf=7), set()
+    for cores in (1, 2, 5):
+        monkeypatch.setattr(fitting, "cpu_count", lambda cores=cores: cores)
+        study = run_study(load(customers()), model=model)
+        results.add(study.scores.tobytes())
+    assert results == {study.model.predict_proba(study.X_test)[:, 1].tobytes()}
+
+
+@pytest.mark.parametrize("in_a_search", [False, True])
+def test_a_splitter_inside_the_model_gets_the_seed(in_a_search):
+    model = CalibratedClassifierCV(LOGISTIC, cv=StratifiedKFold(3, shuffle=True))
+    if in_a_search:
+        model = GridSearchCV(model, {"cv": [StratifiedKFold(2, shuffle=True)]}, cv=2)
+    data = load(customers()[["Umsatz in $", "Kündigung"]])
+    assert (run_study(data, model=model).scores == run_study(data, model=model).scores).all()
+    assert model.get_params()["estimator__cv" if in_a_search else "cv"].random_state is None
+    first, second = (cross_validate(model, data.X, data.y).scores for _ in "12")
+    assert (first == second).all()
+
+
+def test_a_part_that_has_learnt_already_is_refused():
+    data = load(customers()[["Umsatz in $", "Kündigung"]])
+    learnt = clone(LOGISTIC).fit(data.X, data.y)
+    for model in (
+        FrozenEstimator(learnt),
+        CalibratedClassifierCV(FrozenEstimator(learnt)),
+        make_pipeline(FrozenEstimator(learnt[0]), LogisticRegression()),
+        StackingClassifier([("a", learnt)], cv="prefit"),
+    ):
+        with pytest.raises(ValueError, match="Testzeilen gesehen"):
+            run_study(data, model=model)
+        with pytest.raises(ValueError, match="Testzeilen gesehen"):
+            cross_validate(model, data.X, data.y)

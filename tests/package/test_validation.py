@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+)
 
 from evalxai.tumours import load_tumours
 from evalxai.validation import corrected_t_test, cross_validate
@@ -16,7 +21,9 @@ def test_cross_validation_agrees_with_scikit_learn():
     assert result.scores == pytest.approx(
         cross_val_predict(model, method="predict_proba", **same)[:, 1]
     )
-    assert result.accuracy == pytest.approx(cross_val_score(model, **same))
+    by_the_rule = FixedThresholdClassifier(model, threshold=0.5)
+    assert result.accuracy == pytest.approx(cross_val_score(by_the_rule, **same))
+    assert result.accuracy != pytest.approx(cross_val_score(model, **same))
     assert result.auc == pytest.approx(cross_val_score(model, scoring="roc_auc", **same))
     assert not hasattr(model, "estimators_")
 

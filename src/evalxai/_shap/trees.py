@@ -6,17 +6,18 @@ from types import ModuleType
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import BaggingClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from evalxai.encoding import Encoder
+from evalxai._tables.door import names_of
+from evalxai._tables.encoding import keeps_columns
+from evalxai._tables.models import averages_trees, steps_of
 from evalxai.progress import progress
 
 # Steps that turn each column into one column, so that a contribution stays with its feature.
-COLUMNWISE = (Encoder, SimpleImputer, StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler)
+COLUMNWISE = (SimpleImputer, StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler)
 TREES_PER_CALL, ROWS_PER_CALL = 10, 200  # shap copies the trees, and reports long calls on stderr
 MAX_NODES = 2**15 - 1  # with a background, shap counts nodes in 16 bits and would crash
 
@@ -35,9 +36,11 @@ def tree_shap(
     model: BaseEstimator, X: pd.DataFrame, background: pd.DataFrame | None
 ) -> tuple[float, np.ndarray] | None:
     """The base value and the contributions, or None if TreeSHAP does not apply."""
-    *steps, final = _steps(model)
+    *steps, final = steps_of(model)
+    if not (averages_trees(final) and all(map(_is_columnwise, steps))):
+        return None
     members = _members(final, X.shape[1])
-    if not members or not all(map(_is_columnwise, steps)):
+    if background is None and _is_weighted(final, members[0][0]):
         return None
     if background is not None and any(tree.tree_.node_count > MAX_NODES for tree, _ in members):
         return None
@@ -57,34 +60,29 @@ def tree_shap(
     return base / len(members), values / len(members)
 
 
-def _steps(model: BaseEstimator) -> list[BaseEstimator]:
-    if isinstance(model, Pipeline):
-        parts = [part for _, part in model.steps if part not in (None, "passthrough")]
-        return [step for part in parts for step in _steps(part)]
-    return _steps(model.best_estimator_) if hasattr(model, "best_estimator_") else [model]
-
-
 def _is_columnwise(step: BaseEstimator) -> bool:
-    adds_columns = getattr(step, "one_hot", 0) or getattr(step, "add_indicator", False)
-    return isinstance(step, COLUMNWISE) and not adds_columns
+    adds_columns = getattr(step, "add_indicator", False)
+    return keeps_columns(step) or (isinstance(step, COLUMNWISE) and not adds_columns)
+
+
+def _is_weighted(model: BaseEstimator, member: DecisionTreeClassifier) -> bool:
+    """Then the paths tell of other rows than the training rows, such as half positive ones."""
+    by_class = any(getattr(part, "class_weight", None) for part in (model, member))
+    return by_class or bool((member.tree_.weighted_n_node_samples % 1).any())
 
 
 def _members(
     model: BaseEstimator, features: int
 ) -> list[tuple[DecisionTreeClassifier, np.ndarray]]:
     """The trees that the score is the mean of, each with the columns that it sees."""
-    if isinstance(model, BaggingClassifier) and isinstance(
-        model.estimator_, DecisionTreeClassifier
-    ):
+    if isinstance(model, BaggingClassifier):
         return list(zip(model.estimators_, model.estimators_features_, strict=True))
-    if isinstance(model, RandomForestClassifier | ExtraTreesClassifier):
-        return [(tree, np.arange(features)) for tree in model.estimators_]
-    return [(model, np.arange(features))] if isinstance(model, DecisionTreeClassifier) else []
+    return [(tree, np.arange(features)) for tree in getattr(model, "estimators_", [model])]
 
 
 def _inputs(steps: list[BaseEstimator], X: pd.DataFrame) -> np.ndarray:
     """The rows as the trees see them, rounded to float32."""
-    if steps and not (isinstance(steps[0], Encoder) or hasattr(steps[0], "feature_names_in_")):
+    if steps and not (keeps_columns(steps[0]) or names_of(steps[0])):
         X = X.to_numpy()
     for step in steps:
         X = step.transform(X)

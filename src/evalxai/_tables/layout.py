@@ -6,15 +6,17 @@ from difflib import get_close_matches
 import pandas as pd
 from pandas.api import types
 
-from evalxai.column_checks import spellings
+from evalxai._tables.text import normal, spelling_fault
 from evalxai.formatting import num, quoted
 
 MAX_ROWS = 100_000
 MAX_FEATURES = 200
 
 
-def check_layout(frame: pd.DataFrame, target: Hashable) -> None:
-    """What the names and the size reveal, before anything is copied."""
+def check_layout(
+    frame: pd.DataFrame, target: Hashable, unit: Hashable, time: Hashable
+) -> list[Hashable]:
+    """What the names and the size reveal. Returns the three columns as the table spells them."""
     if not isinstance(frame, pd.DataFrame):
         raise TypeError(
             f"Erwartet wird eine pandas-Tabelle (DataFrame), nicht {type(frame).__name__}. "
@@ -30,26 +32,48 @@ def check_layout(frame: pd.DataFrame, target: Hashable) -> None:
             f"Spaltennamen kommen doppelt vor: {quoted(repeated)} (beim Einlesen hängt pandas an "
             "den zweiten „.1“ an). Benennen Sie eine der Spalten um oder entfernen Sie sie."
         )
-    if target not in frame.columns:
-        raise ValueError(_missing_target(frame, target))
-    rows, features = frame[target].count(), frame.shape[1] - 1
-    if rows > MAX_ROWS or features > MAX_FEATURES:
-        raise ValueError(
-            f"Die Tabelle ist zu groß: {num(len(frame), 0)} Zeilen und {num(features, 0)} "
-            f"Merkmale. Die Grenze liegt bei {num(MAX_ROWS, 0)} Zeilen und {MAX_FEATURES} "
-            "Merkmalen. Wählen Sie Spalten aus oder ziehen Sie eine Stichprobe mit "
-            f"table = table.sample({MAX_ROWS}, random_state=0)."
+    names = [_find(frame, target, "Zielspalte")]
+    for role, name in (("unit", unit), ("time", time)):
+        names.append(None if name is None else _find(frame, name, f"Spalte für {role}"))
+    given = [name for name in names if name is not None]
+    if len(set(given)) < len(given):
+        raise ValueError("target, unit und time müssen verschiedene Spalten nennen.")
+    rows, features = frame[names[0]].count(), frame.shape[1] - len(given)
+    excess = []
+    if rows > MAX_ROWS:
+        draw = f"sample({MAX_ROWS}, random_state=0)" if time is None else f"tail({MAX_ROWS})"
+        excess.append(
+            f"Sie hat {num(rows, 0)} Zeilen, und die Grenze liegt bei {num(MAX_ROWS, 0)}. Nehmen "
+            f"Sie einen Teil, etwa mit table = table.{draw}.sort_index()."
         )
+    if features > MAX_FEATURES:
+        excess.append(
+            f"Sie hat {num(features, 0)} Merkmale, und die Grenze liegt bei {MAX_FEATURES}. "
+            "Entfernen Sie Spalten mit table = table.drop(columns=[…]), und zwar nach Sachwissen: "
+            "Eine Auswahl nach dem Zusammenhang mit der Klasse wäre ein Datenleck."
+        )
+    if excess:
+        raise ValueError(" ".join(["Die Tabelle ist zu groß.", *excess]))
+    return names
+
+
+def _find(frame: pd.DataFrame, wanted: Hashable, role: str) -> Hashable:
+    if not types.is_hashable(wanted):
+        raise TypeError(f"Als {role} wird der Name einer einzelnen Spalte erwartet.")
+    for name in frame.columns:
+        if normal(name) == normal(wanted):
+            return name
+    raise ValueError(_missing(frame, wanted, role))
 
 
 def _repeated_names(columns: pd.Index) -> list[str]:
-    names = pd.Index([str(name) for name in columns])
+    names = pd.Index([normal(str(name)) for name in columns])
     # pandas reads a second "Alter" as "Alter.1". "Frage 2.1" is a name of its own.
     renamed = [n for n in names if f"{n}.1" in names and not n[-1:].isdigit()]
     return [*names[names.duplicated()].unique(), *renamed]
 
 
-def _missing_target(frame: pd.DataFrame, target: Hashable) -> str:
+def _missing(frame: pd.DataFrame, target: Hashable, role: str) -> str:
     for name in map(str, frame.columns):
         separator = max(";,\t|", key=name.count)
         if separator in name and (frame.shape[1] == 1 or str(target) in name.split(separator)):
@@ -57,7 +81,7 @@ def _missing_target(frame: pd.DataFrame, target: Hashable) -> str:
                 f"Die Daten stehen in nur einer Spalte, {quoted([name])}: Das Trennzeichen stimmt "
                 f"nicht. Lesen Sie die Datei mit pd.read_csv(…, sep={separator!r}) ein."
             )
-    message = f"Die Zielspalte {quoted([target])} gibt es nicht."
+    message = f"Die {role} {quoted([target])} gibt es nicht."
     if target in frame.index.names:
         return f"{message} So heißt der Index; table = table.reset_index() macht ihn zur Spalte."
     if frame.head(10).astype(str).eq(str(target)).any(axis=None):
@@ -77,19 +101,14 @@ def check_labels(labels: pd.Series, positive: Hashable) -> None:
         raise ValueError(f"{column} ist leer: Die Tabelle hat keine Zeilen. Prüfen Sie die Datei.")
     cell = f"table[{labels.name!r}]"
     if labels.hasnans:
-        is_text = types.infer_dtype(labels) == "string"  # which may be blank
-        known = f"{cell}.str.strip().str.len() > 0" if is_text else f"{cell}.notna()"
         raise ValueError(
             f"{column} hat Lücken (Index {quoted(labels.index[labels.isna()])}). Ohne bekannte "
             "Klasse lässt sich ein Fall weder lernen noch prüfen. Ergänzen Sie die Werte oder "
-            f"entfernen Sie die Zeilen, etwa mit table = table[{known}]."
+            f"entfernen Sie die Zeilen, etwa mit table = table[{_known(labels)}]."
         )
     classes = labels.value_counts().loc[lambda cases: cases > 0].index.tolist()
-    if variants := spellings(classes):
-        raise ValueError(
-            f"{column} enthält mehrere Schreibweisen derselben Klasse: {quoted(variants)}. "
-            f"Vereinheitlichen Sie sie mit {cell} = {cell}.str.strip().str.lower()."
-        )
+    if fault := spelling_fault(labels.name, classes):
+        raise ValueError(f"{column} enthält mehrere Schreibweisen derselben Klasse: {fault}")
     if len(classes) > 2:
         raise ValueError(
             f"{column} enthält {num(len(classes), 0)} Klassen statt zwei: {quoted(classes)}. "
@@ -106,6 +125,34 @@ def check_labels(labels: pd.Series, positive: Hashable) -> None:
             f"{column} enthält die positive Klasse {positive!r} nicht. "
             f"Schreiben Sie positive={classes[0]!r} oder positive={classes[1]!r}."
         )
+
+
+def check_role(column: pd.Series | None, role: str) -> None:
+    """The column of `unit` or `time` has a value for each row, spelt in one way."""
+    if column is None:
+        return
+    subject = f"Die Spalte {quoted([column.name])} ({role})"
+    if column.hasnans:
+        raise ValueError(
+            f"{subject} hat Lücken (Index {quoted(column.index[column.isna()])}). Solche Zeilen "
+            "lassen sich keiner Seite der Aufteilung zuordnen. Ergänzen Sie die Werte oder "
+            f"entfernen Sie die Zeilen mit table = table[{_known(column)}]."
+        )
+    if column.nunique() < 2:
+        raise ValueError(f"{subject} hat nur einen Wert; danach lässt sich nicht aufteilen.")
+    declared = isinstance(column.dtype, pd.CategoricalDtype)
+    if role == "unit" and not declared and (fault := spelling_fault(column.name, column.unique())):
+        cell = f"table[{column.name!r}]"
+        raise ValueError(
+            f"{subject} enthält mehrere Schreibweisen derselben Kennung: {fault} Ist Verschiedenes "
+            f"gemeint, hilft {cell} = {cell}.astype('category')."
+        )
+
+
+def _known(column: pd.Series) -> str:
+    """Code for the rows that have a value. Text may be blank."""
+    is_text = types.infer_dtype(column) == "string"
+    return f"table[{column.name!r}]" + (".str.strip().str.len() > 0" if is_text else ".notna()")
 
 
 def _nearest(wanted: object, names: Iterable[object]) -> str:

@@ -1,0 +1,1 @@
+"""Machinery behind the lesson: reading, checking and splitting a user's table, fitting a model."""

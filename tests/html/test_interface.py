@@ -110,7 +110,7 @@ def test_the_footer_names_only_what_the_owner_has_set(book, html, sample):
     assert ("©" in footer) == bool(config["copyright"])
     assert all(part.strip() for part in footer.split("·"))
     assert text(parse(sample).footer) == (
-        f"{config['title']} · A. <b>Eins, B. Zwei · © 2030 · Lizenz: X & Y"
+        f"{config['title']} · A. <b>Eins und B. Zwei · © 2030 · Lizenz: X & Y"
     )
 
 

@@ -31,7 +31,7 @@ EXTENSIONS = [
 # Sphinx's settings. The owner's own replace a single value, and extend a list or a mapping.
 DEFAULTS: dict[str, Any] = {
     "nitpicky": True,
-    "suppress_warnings": ["myst.domains", "mystnb.unknown_mime_type"],
+    "suppress_warnings": ["design.card_legacy", "myst.domains", "mystnb.unknown_mime_type"],
     "myst_enable_extensions": ["colon_fence", "deflist", "dollarmath"],
     "html_theme": "chapter",
     "html_static_path": ["book/_static"],  # copied only: each feature adds its files to its pages

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from packaging.utils import NormalizedName, canonicalize_name
 from sphinx.application import Sphinx
 
 from chapter.archive import zipped
@@ -65,7 +65,7 @@ def dependencies(app: Sphinx) -> list[str]:
     return [line for line in importlib.metadata.requires(DISTRIBUTION) or [] if "extra" not in line]
 
 
-def pins(app: Sphinx, wanted: set[str]) -> Iterator[str]:
+def pins(app: Sphinx, wanted: set[NormalizedName]) -> Iterator[str]:
     """With the book's versions of the libraries, the notebooks give the book's numbers."""
     file = Path(app.srcdir, "requirements.txt")
     for line in file.read_text("utf-8").splitlines() if file.exists() else []:
@@ -112,8 +112,8 @@ def write_bundle(app: Sphinx, target: Path, files: dict[str, bytes], folders: li
     code, foreign = own_code(app, imported, [Path(app.srcdir, "src"), *folders])
 
     required = dependencies(app)
-    names: set[str] = {canonicalize_name(Requirement(line).name) for line in required}
-    further: set[str] = set()
+    names = {canonicalize_name(Requirement(line).name) for line in required}
+    further: set[NormalizedName] = set()
     if unknown := {name for name in foreign if name.lower() not in {*names, "sklearn"}}:
         providers = importlib.metadata.packages_distributions()  # slow
         further = {

@@ -1,4 +1,4 @@
-"""On paper: pandas' tables as tables, and sphinx-design's dropdowns as boxes."""
+"""On paper: pandas' tables as tables, and margin notes and dropdowns as the book's boxes."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def table_of(html: str) -> nodes.table | None:
     for y, row in enumerate(rows):
         for cell in row(["th", "td"]):
             x = min(x for x in range(len(grid) + 1) if (y, x) not in grid)
-            height, width = (int(str(cell.get(key, 1))) for key in ("rowspan", "colspan"))
+            height, width = (int(str(cell.get(key, "1"))) for key in ("rowspan", "colspan"))
             grid |= {(y + j, x + i): ("", False) for j in range(height) for i in range(width)}
             grid[y, x] = (cell.get_text().strip(), cell.name == "td")
     if (width := max(x for _, x in grid) + 1) > MAX_COLUMNS:
@@ -34,8 +34,9 @@ def table_of(html: str) -> nodes.table | None:
         line = nodes.row()
         for x in range(width):
             holds_values = grid.get((len(rows) - 1, x), ("", False))[1]
-            text = nodes.paragraph("", grid.get((y, x), ("", False))[0])
-            line += nodes.entry("", text, classes=["text-right"] * holds_values)
+            text = grid.get((y, x), ("", False))[0]
+            content = [nodes.paragraph("", text)] if text else []
+            line += nodes.entry("", *content, classes=["text-right"] * holds_values)
         (head if row.find_parent("thead") else body).append(line)
     columns = [nodes.colspec(colwidth=1) for _ in range(width)]
     return nodes.table("", nodes.tgroup("", *columns, head, body, cols=width))
@@ -46,9 +47,16 @@ class ForPrint(SphinxPostTransform):
     builders = ("latex",)
 
     def run(self, **_: Any) -> None:
+        for note in list(self.document.findall(nodes.sidebar)):
+            box = nodes.admonition("", *note.children, ids=note["ids"], classes=["dropdown"])
+            if not isinstance(box[0], nodes.title):
+                box.insert(0, nodes.title("", "Am Rande"))
+            note.parent.replace(note, box)
         for node in list(self.document.findall(nodes.container)):
             if is_component(node, "dropdown"):
                 node.parent.replace(node, as_box(node))
+            elif "sd-card-title" in node["classes"]:
+                node.parent.replace(node, nodes.rubric("", "", *node[0].children))
             elif node.get("mime_type") == "text/html" and (table := table_of(node.astext())):
                 node["mime_type"] = "text/markdown"  # which is preferred to plain text
                 node[:] = [table]

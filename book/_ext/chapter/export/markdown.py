@@ -53,7 +53,7 @@ def escape(text: str) -> str:
 def picture(node: nodes.image) -> str:
     """Embedded, since a notebook travels alone."""
     source = node["uri"]
-    if "?" not in node["candidates"]:  # Sphinx's mark for an address
+    if node.document and "?" not in node["candidates"]:  # Sphinx's mark for an address
         file = Path(node.document.settings.env.srcdir, source)
         source = (
             f"data:{mimetypes.guess_type(file)[0]};base64,{b64encode(file.read_bytes()).decode()}"
@@ -70,8 +70,6 @@ def inline(node: nodes.Node) -> str:
         return ""
     if isinstance(node, nodes.image):
         return picture(node)
-    if isinstance(node, nodes.footnote_reference):
-        return f"<sup>{node.astext()}</sup>"
     if isinstance(node, nodes.math):
         formula = " ".join(node.astext().split())
         if isinstance(node.parent.parent, nodes.entry):  # a bar would end the table's cell
@@ -80,11 +78,12 @@ def inline(node: nodes.Node) -> str:
     if isinstance(node, nodes.literal):
         return f"`` {node.astext()} ``" if "`" in node.astext() else f"`{node.astext()}`"
     text = "".join(map(inline, node.children))
-    if (
-        isinstance(node, nodes.strong | nodes.term | nodes.rubric)
-        or "sd-card-title" in node["classes"]
-    ):
+    if isinstance(node, nodes.strong | nodes.term | nodes.rubric):
         return f"**{text}**"
+    if isinstance(node, nodes.superscript | nodes.footnote_reference):
+        return f"<sup>{text}</sup>"
+    if isinstance(node, nodes.subscript):
+        return f"<sub>{text}</sub>"
     if isinstance(node, nodes.emphasis) or "std-ref" in node["classes"]:
         return f"*{text}*"
     if isinstance(node, nodes.reference) and re.match("https?:|mailto:", node.get("refuri", "")):
@@ -166,7 +165,7 @@ class Page:
             yield self.caption(node)
         elif isinstance(node, nodes.footnote):
             yield f"<sup>{node[0].astext()}</sup> " + " ".join(map(inline, node[1:]))
-        elif node.tagname == "sd_tab_label":
+        elif node.tagname == "sd_tab_label" or "sd-card-title" in node["classes"]:
             yield f"**{inline(node)}**"
         elif isinstance(node, nodes.block_quote):
             yield from framed(self.blocks(node.children), quoted)

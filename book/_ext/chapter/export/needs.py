@@ -37,6 +37,8 @@ def reads(node: ast.AST, known: set[str]) -> Iterator[str]:
             known.add(name)
         case ast.Name(id=name) | ast.AugAssign(target=ast.Name(id=name)) if name not in known:
             yield name
+        case ast.Global(names=names):
+            yield from names
         case ast.alias():
             known.add(node.asname or node.name.partition(".")[0])
         case ast.Call(func=ast.Name(id="__magic__"), args=[ast.Constant(value=str(line))]):

@@ -42,7 +42,8 @@ PREFACE = """\
 **So läuft dieses Notebook bei Ihnen** (mit Python ab 3.11):
 
 1. Laden Sie {bundle} herunter; der Link steht auf der Seite unter der Überschrift. Entpacken Sie \
-die Datei und öffnen Sie ein Terminal in dem Ordner, der `requirements.txt` enthält.
+die Datei und öffnen Sie ein Terminal (Windows: die Eingabeaufforderung) in dem Ordner, der \
+`requirements.txt` enthält.
 2. Legen Sie einmalig eine Umgebung an: `python3 -m venv .venv` (Windows: `py -m venv .venv`).
 3. Aktivieren Sie sie: `source .venv/bin/activate` (Windows: `.venv\\Scripts\\activate`).
 4. Installieren Sie einmalig alles Nötige: `pip install -r requirements.txt`. Das Paket \
@@ -68,8 +69,8 @@ def plain_outputs(cell: NotebookNode) -> Iterator[dict[str, Any]]:
             continue
         kinds = [kind for kind in PICTURES if kind in output.data][:1]
         kinds += [kind for kind in TEXTS if kind in output.data]
-        if "text/markdown" in kinds and "text/plain" in kinds:
-            kinds.remove("text/plain")  # a repr, which may hold a memory address
+        if len(kinds) > 1 and " at 0x" in output.data.get("text/plain", ""):
+            kinds.remove("text/plain")  # a memory address would differ in each build
         if kinds:
             yield {
                 "output_type": "display_data",
@@ -217,7 +218,7 @@ class Notebooks:
             files[file] = serialised([text_cell(opening), *cells])
             Path(app.outdir, FOLDER, file).write_bytes(files[file])
         targets = {text: f"{FOLDER}/{file}" for text, (file, _) in editions.items()}
-        targets["alle Notebooks mit Paket (ZIP)"] = BUNDLE
+        targets["alle Notebooks (ZIP)"] = BUNDLE
         page = app.builder.get_target_uri(docname)
         add_links(doctree, {text: relative_uri(page, path) for text, path in targets.items()})
 

@@ -55,9 +55,9 @@ class Dropdown(Toggle, DropdownDirective):
 
     option_spec: ClassVar = DropdownDirective.option_spec | {"class": directives.class_option}
 
-    def run(self) -> list[nodes.Node]:
-        in_accordion = is_component(self.state_machine.node, "accordion")
-        if self.options.keys() <= {"class", "name"} and not in_accordion:
+    def run(self) -> list[nodes.Node]:  # type: ignore[misc]
+        parent: Any = self.state_machine.node
+        if self.options.keys() <= {"class", "name"} and not is_component(parent, "accordion"):
             return Toggle.run(self)
         self.options.setdefault("class-container", []).extend(self.options.pop("class", []))
         return DropdownDirective.run(self)

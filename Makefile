@@ -23,6 +23,7 @@ test: .venv/installed
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/python .ci/cells.py
 	$(BIN)/mypy
 
 bench: .venv/installed

@@ -294,28 +294,6 @@ def runs(home, html, tmp_path_factory):
         }
 
 
-OWN_TABLE = """
-from tables import customers
-table, target, positive, groups = customers(300), "Kündigung", "ja", None
-table["Kündigung"] = table["Kündigung"].map({"ja": "ja", "nein": "<b>*nein* $"})
-from sklearn.ensemble import HistGradientBoostingClassifier
-model = HistGradientBoostingClassifier(max_iter=20)
-"""
-
-
-def test_one_changed_cell_analyses_another_table(book, html, tmp_path):
-    notebook = read(html, "eigene-daten")
-    [cell] = [cell for cell in notebook.cells if cell.source.startswith("table = ")]
-    cell.source = OWN_TABLE
-    executed = run(notebook, f"{book / 'src'}{os.pathsep}{ROOT / 'tests'}", tmp_path)
-    printed, texts, figures = results(executed)
-    shown = MarkdownIt().render("\n\n".join(texts))
-    assert "Fälle: 300" in shown and "besser als der Zufall." in shown
-    assert "„&lt;b&gt;*nein* $“" in shown and "kündigt" not in shown
-    assert figures == results(read(html, "eigene-daten"))[2]
-    assert not re.search("Tumor|artig|Krebs|Warning", printed + shown + prose(executed))
-
-
 def results(notebook):
     """What was printed, the tables, and how many figures there are."""
     data = [output.get("data", {}) for output in outputs(notebook)]

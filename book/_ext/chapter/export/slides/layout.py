@@ -65,6 +65,9 @@ class Layout(SphinxPostTransform):
         if slide.block:  # deeper headings stay on their slide
             seen += [node for node in slide.section if isinstance(node, nodes.section)]
         fill(text := nodes.container("", *seen, classes=["text"]), borrower)
+        fill(script := nodes.container("", *spoken), Borrower(self.app, self.library, self.docname))
+        for node in script.findall(nodes.Element):
+            node["classes"] = [name for name in node["classes"] if name != "fragment"]
         if borrower.sources and not (text.children or borrower.pictures):
             return []  # it held a solution, and those are hidden
         metadata = self.env.metadata[self.docname]
@@ -84,7 +87,7 @@ class Layout(SphinxPostTransform):
             "section",
             attributes,
             *wrapped("div", 'class="slide"', *face),
-            *wrapped("aside", 'class="notes"', clock, *spoken, *borrower.captions),
+            *wrapped("aside", 'class="notes"', clock, script, *borrower.captions),
         )
 
     def plan(self, node: plan) -> list[nodes.Node]:

@@ -98,6 +98,17 @@ def test_an_own_game_is_solved(engine, site):
     assert engine.text(".baukasten .mean") == "Mittel+1,5+1,5+1,5"
 
 
+def test_a_task_is_checked_and_remembered(engine, site):
+    read(engine, f"{site}/book/ueben.html#vier-felder")
+    engine.find("#answer-0").send_keys("123456")
+    engine.find(".practice button.check").click()
+    assert engine.text(".practice li.wrong #feedback-0")
+    engine.find(".practice button.reveal").click()
+    engine.find(".practice .working mjx-math")
+    read(engine, f"{site}/book/zusammenfassung.html")
+    assert engine.text(".progress .wrong a")
+
+
 def test_back_closes_an_enlarged_figure(engine, site):
     read(engine, address := f"{site}/book/konfusionsmatrix.html")
     engine.find(".figure-enlarge").click()

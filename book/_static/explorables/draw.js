@@ -63,10 +63,15 @@ const Explorable = (() => {
   // A sample of a mark's look, and what it stands for.
   const key = (look, ...words) => html("span", { class: "key" }, html("i", { class: look }), ...words);
 
-  // ---- Controls. After Back, a browser would restore their values and tell no one.
+  // ---- Controls
 
-  const control = (tag, name, attributes, ...children) =>
-    html(tag, { "aria-label": name, autocomplete: "off", ...attributes }, ...children);
+  // After Back, browsers change a control's value and tell no one: some restore the last one unless
+  // autocomplete is off, and then WebKit restores the default.
+  function control(tag, name, attributes, ...children) {
+    const element = html(tag, { "aria-label": name, autocomplete: "off", ...attributes }, ...children);
+    addEventListener("pagehide", () => (element.defaultValue = element.value));
+    return element;
+  }
 
   // Picks one of `texts` by position.
   function slider(name, texts, start) {

@@ -39,10 +39,16 @@ def write_pieces(app: Sphinx, page: str, template: str, context: Any, doctree: A
         # Sphinx writes an element's further labels as empty spans at its start.
         pieces |= dict.fromkeys(target.xpath("span[not(node())]/@id"), pieces[target.get("id")])
     write_script(app, f"{FOLDER}/{page}.js", "Previews.add", pieces)
-    # A page without formulas of its own loads MathJax only when a preview has one.
-    mathjax = {"path": app.config.mathjax_path, "settings": app.config.mathjax3_config}
-    app.add_js_file("previews.js", loading_method="defer", **{"data-mathjax": json.dumps(mathjax)})
+
+
+def add_script(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
+    """A page without formulas of its own loads MathJax only when a preview has one."""
+    if is_prose(app, page):
+        mathjax = {"path": app.config.mathjax_path, "settings": app.config.mathjax3_config}
+        attributes: dict[str, Any] = {"data-mathjax": json.dumps(mathjax, sort_keys=True)}
+        app.add_js_file("previews.js", loading_method="defer", **attributes)
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", add_script)
     app.connect("html-page-context", write_pieces, priority=order.FOLD)

@@ -25,10 +25,12 @@ UNREAD = {"headerlink", "figure-tools", "notebook-link", "reading-time", "stand-
 def tally(element: HtmlElement, deepening: bool = False) -> Counter[str]:
     """What there is to read with all folds closed, or with those of a "Vertiefung" open."""
     own = classes(element)
-    if not isinstance(element.tag, str) or element.tag == "script" or own & UNREAD:
+    if not isinstance(element.tag, str) or element.tag in ("script", "style") or own & UNREAD:
         return Counter()
     if element.tag == "details" and not (deepening and "deepening" in classes(element.getparent())):
         return Counter()
+    if "text_html" in own:  # a cell's output, such as a DataFrame
+        return Counter(["table"])
     if element.tag == "pre":
         return Counter({"line of code": len(re.findall(r"\S.*", element.text_content()))})
     if "math" in own:

@@ -20,7 +20,7 @@ from chapter.html.written import classes, is_prose, parse, plain_text, write_scr
 FOLDER = "_search"
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEARCHED = {
-    *("solution", "hint", "answer", "question", "goals"),
+    *("solution", "hint", "answer", "question", "goals", "text_html"),
     *("figure-tools", "stand-in", "notebook-link", "reading-time", "initials", "toctree-wrapper"),
 }
 SOLUTION_TITLES = ("Lösung", "Auflösung", "Antwort", "Hinweis")

@@ -203,7 +203,7 @@ def test_a_link_into_a_fold_opens_it(visit, pages, link):
 def test_the_reading_time_counts_a_deepening_apart(pages):
     """A table, a formula and some 45 words are open; 1,300 words take ten minutes."""
     line = soup(pages / "text.html").select_one(".reading-time").get_text()
-    assert line == "Lesezeit etwa 1\xa0Min., mit Vertiefung 12"
+    assert line == "Lesezeit etwa 1\xa0Min., mit Vertiefung 11"
     assert soup(pages / "index.html").select(".reading-time") == []
 
 

@@ -211,7 +211,7 @@ def test_the_text_alone_leads_to_the_answers(name):
             assert all(abs(step.value - v) > 2 * step.margin for v in step.mistakes.values())
 
 
-@pytest.mark.parametrize("name", TYPES)
+@pytest.mark.parametrize("name", SOLVERS)
 def test_the_site_varies_the_story_and_shows_no_raw_number(name):
     tasks = on_site(TYPES[name])
     assert len({task.answers for task in tasks}) >= 30

@@ -23,7 +23,7 @@ class Setting(NamedTuple):
 SETTINGS = [
     Setting(case, cases, positive, negative, tuple(features.split()))
     for case, cases, positive, negative, features in [
-        ("Zahlung", "Zahlungen", "betrügerisch", "echt", "Betrag Entfernung Eile Kartenalter"),
+        ("Zahlung", "Zahlungen", "betrügerisch", "echt", "Betrag Entfernung Eile Limit"),
         ("Pumpe", "Pumpen", "defekt", "intakt", "Vibration Wärme Druck Laufzeit"),
         ("Gewebeprobe", "Gewebeproben", "bösartig", "gutartig", "Radius Textur Symmetrie Glätte"),
         ("E-Mail", "E-Mails", "unerwünscht", "erwünscht", "Linkzahl Länge Bildanteil Reichweite"),

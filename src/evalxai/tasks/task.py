@@ -34,7 +34,7 @@ def show(value: float) -> str:
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     """A table as a paragraph of its own; numbers are formatted with `show`."""
-    cells = [[show(c) if isinstance(c, Integral | float) else c for c in row] for row in rows]
+    cells = [[show(c) if isinstance(c, int | float) else c for c in row] for row in rows]
     return f"\n\n{Table(header, cells, markup=True)._repr_markdown_()}\n\n"
 
 

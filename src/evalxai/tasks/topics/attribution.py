@@ -129,7 +129,7 @@ def waterfall(rng: Random) -> Task:
             Step(
                 "Welcher SHAP-Wert fehlt bei Fall A?",
                 first[hidden],
-                f"Die bekannten Beiträge ergeben ${terms(*known)} = {num(sum(known), 2)}$. Vom "
+                f"Die bekannten Beiträge ergeben ${terms(*known)}$, also {num(sum(known), 2)}. Vom "
                 f"Score gehen sie und der Basiswert ab: ${terms(score, -sum(known), -base)}$.",
                 {no_base: first[hidden] + base, "Das Vorzeichen stimmt nicht.": -first[hidden]},
                 points=2,
@@ -144,7 +144,8 @@ def waterfall(rng: Random) -> Task:
             Step(
                 "Welchen Score hat Fall B?",
                 other,
-                f"Basiswert plus alle Beiträge: ${terms(base, *second)}$.",
+                f"Die Beiträge ergeben ${terms(*second)}$. Mit dem Basiswert sind das "
+                f"${terms(base, sum(second))}$.",
                 {
                     no_base: sum(second),
                     "Negative Beiträge senken den Score.": base + sum(map(abs, second)),

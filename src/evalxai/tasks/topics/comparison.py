@@ -41,9 +41,10 @@ def comparison(rng: Random) -> Task:
         "Genauigkeiten in Prozent:"
         + table(["Fold", *range(1, 6)], [["A", *a], ["B", *b]])
         + r"Rechnen Sie mit den Differenzen $\Delta = A - B$ in Prozentpunkten. Haben sie bei $k$ "
-        r"Folds die Varianz $V$, so ist der korrigierte Standardfehler ihres Mittels"
+        r"Folds die Varianz $\hat\sigma^2$, so hat ihr Mittel den korrigierten "
+        "Standardfehler"
         "\n\n"
-        r"$$\sqrt{\left(\frac{1}{k} + \frac{n_\text{Test}}{n_\text{Training}}\right) V}.$$",
+        r"$$\sqrt{\left(\frac{1}{k} + \frac{n_\text{Test}}{n_\text{Training}}\right) \hat\sigma^2}.$$",
         [
             Step(
                 "Wie groß ist die mittlere Differenz?",
@@ -53,11 +54,11 @@ def comparison(rng: Random) -> Task:
                 {"Sie haben B minus A gerechnet.": -fair.mean},
             ),
             Step(
-                "Wie groß ist $V$, mit dem Nenner $k - 1$?",
+                r"Wie groß ist $\hat\sigma^2$, mit dem Nenner $k - 1$?",
                 spread,
                 f"Die quadrierten Abstände vom Mittel sind "
                 f"{'; '.join(show((gap - fair.mean) ** 2) for gap in leads)}. Also "
-                f"$V = {show(4 * spread)} / 4$.",
+                rf"$\hat\sigma^2 = {show(4 * spread)} / 4$.",
                 {"Teilen Sie durch vier, nicht durch fünf.": spread * 4 / 5},
             ),
             Step(

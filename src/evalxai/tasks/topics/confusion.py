@@ -101,7 +101,7 @@ def four_counts(rng: Random) -> Task:
     "klassen",
     "Mehr als zwei Klassen",
     topic=TOPIC,
-    passage="sec-konfusionsmatrix-masse",
+    passage="sec-konfusionsmatrix-mehrklassen",
     minutes=7,
 )
 def classes(rng: Random) -> Task:
@@ -201,7 +201,7 @@ def prevalence(rng: Random) -> Task:
             Step(
                 "Wie groß ist die Präzision?",
                 c.precision,
-                f"$TP / (TP + FP) = {show(c.tp)} / {show(c.tp + c.fp)}$.",
+                f"$TP / (TP + FP)$ ergibt ${show(c.tp)} / {show(c.tp + c.fp)}$.",
                 forgot,
             ),
             Step(

@@ -69,12 +69,13 @@ def is_folded(node: nodes.Node) -> bool:
 
 def release_takeaway(section: nodes.Element) -> None:
     """A closing takeaway box sums up the page, so it moves behind the fold."""
-    for node in reversed(section.children):
-        if isinstance(node, nodes.admonition) and "takeaway" in node["classes"]:
-            section.remove(node)
-            section.parent.insert(section.parent.index(section) + 1, node)
-        if isinstance(node, nodes.section | nodes.admonition | nodes.paragraph):
-            return
+    last = section
+    while isinstance(last, nodes.section):
+        kinds = (nodes.section, nodes.admonition, nodes.paragraph)
+        last = next((node for node in reversed(last.children) if isinstance(node, kinds)), last[0])
+    if "takeaway" in last["classes"]:
+        last.parent.remove(last)
+        section.parent.insert(section.parent.index(section) + 1, last)
 
 
 def fold(box: nodes.Element) -> None:

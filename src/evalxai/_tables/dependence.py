@@ -168,7 +168,7 @@ def _unit_evidence(table: Ranked, j: int, y: np.ndarray, shuffled: np.ndarray) -
         found = label > 0.5 or traits > 1
     elif many:
         found = label > (0.2 if small else 0.5) or (traits and overall > 0.1)
-        found = found or (small and np.sum(own > 0.99) > 1)
+        found = found or (small and np.sum(own > 0.99) > 2)
     else:
         found = overall > 0.5 and (traits or (small and label > 0.5))
     found = found or named or (planned and (label or traits or (many and any(constant > 0.99))))

@@ -25,7 +25,7 @@ def feature(column: pd.Series) -> tuple[str, str]:
         return "Zahl", extent(column)
     if getattr(column.dtype, "ordered", False):
         return "Stufen", extent(column)
-    kind = "Wahrheitswert" if types.infer_dtype(column) == "boolean" else "Kategorie"
+    kind = "ja/nein" if types.infer_dtype(column) == "boolean" else "Kategorie"
     return kind, quoted(column.value_counts().loc[lambda cases: cases > 0].index, 3)
 
 

@@ -62,7 +62,7 @@ def serve(folder):
 
 def need_tex():
     if missing := missing_tools():
-        pytest.skip(f"needs TeX (see docs/pdf.md); missing: {', '.join(missing)}")
+        pytest.skip(f"needs TeX (see docs/lecturers.md); missing: {', '.join(missing)}")
 
 
 def copy_book(folder):

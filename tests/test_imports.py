@@ -22,8 +22,9 @@ def imports(file):
         ("src/evalxai/**/*.py", [], ["sphinx", "docutils", "chapter"]),
         ("src/evalxai/__init__.py", [], [""]),
         ("src/evalxai/*.py", ["explorables"], ["matplotlib", "evalxai.plots"]),
+        ("src/evalxai/_*/*.py", [], ["matplotlib", "evalxai.plots", "evalxai.tasks"]),
         ("src/evalxai/*.py", ["__main__"], ["evalxai.report", "evalxai.explorables"]),
-        ("src/evalxai/**/*.py", ["shapley", "shap_trees", "explorables"], ["shap."]),
+        ("src/evalxai/**/*.py", ["shapley", "trees", "explorables"], ["shap."]),
         ("src/evalxai/plots/*.py", [], ["sklearn", "scipy", "evalxai.study", "evalxai.shapley"]),
     ],
 )

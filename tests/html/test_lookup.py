@@ -69,7 +69,7 @@ Bleibt offen.
 INDEX = """\
 # Start
 Der Recall, eine lokale Erklärung, {numref}`tab-zahlen`, {eq}`eq-satz`, {ref}`sec-tief` und
-{ref}`sec-tiefer`. Die Kalibrierung.
+{numref}`sec-tiefer`. Die Kalibrierung.
 """
 
 

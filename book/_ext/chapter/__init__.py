@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
-FEATURES = ["settings", "run", "checks", "numbering", "version", "html", "figures", "export"]
+FEATURES = [
+    *("settings", "run", "checks", "numbering", "references", "version"),
+    *("html", "figures", "export"),
+]
 
 
 def setup(app: "Sphinx") -> dict[str, Any]:

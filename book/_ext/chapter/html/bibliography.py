@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import pybtex.plugin
 import sphinxcontrib.bibtex.plugin
+from pybtex.backends import plaintext
 from pybtex.database import Entry, Person
 from pybtex.richtext import HRef, Text
 from pybtex.style import template as t
@@ -113,6 +114,8 @@ class Citations(AuthorYearReferenceStyle):
 
 def setup(app: Sphinx) -> None:
     pybtex.plugin.register_plugin("pybtex.style.formatting", "german", Entries)
+    # Otherwise pybtex searches all installed packages for it, at each citation.
+    pybtex.plugin.register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
     sphinxcontrib.bibtex.plugin.register_plugin(
         "sphinxcontrib.bibtex.style.referencing", "german", Citations
     )

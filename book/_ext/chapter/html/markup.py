@@ -1,6 +1,7 @@
 """HTML that is German and works by keyboard and without scripts: folds, tables and permalinks."""
 
 from html import escape
+from typing import Any
 
 from docutils import nodes
 from myst_nb.sphinx_ import HideCodeCellNode
@@ -69,7 +70,7 @@ def is_folded(node: nodes.Node) -> bool:
 
 def release_takeaway(section: nodes.Element) -> None:
     """A closing takeaway box sums up the page, so it moves behind the fold."""
-    last = section
+    last: Any = section
     while isinstance(last, nodes.section):
         kinds = (nodes.section, nodes.admonition, nodes.paragraph)
         last = next((node for node in reversed(last.children) if isinstance(node, kinds)), last[0])

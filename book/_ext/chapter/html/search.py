@@ -37,9 +37,7 @@ class Hit:
     anchor: str
     title: str
     names: list[str] = field(default_factory=list)  # of a glossary entry
-    stressed: list[tuple[str, str]] = field(
-        default_factory=list
-    )  # anchor and phrase in italics or bold
+    stressed: list[tuple[str, str]] = field(default_factory=list)  # anchor and emphasised phrase
     passages: list[tuple[str, str]] = field(default_factory=list)  # anchor and text
     code: list[tuple[str, str]] = field(default_factory=list)  # anchor and the names used
 
@@ -109,7 +107,7 @@ class Reader:
 
 
 def definition(text: HtmlElement) -> Hit:
-    terms = []
+    terms: list[HtmlElement] = []
     for term in text.itersiblings(preceding=True):
         if term.tag != "dt":
             break

@@ -15,6 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 from evalxai.tasks import Step, Task, need, show, task_type
 from evalxai.tasks.catalogue import on_site, task_types
 from evalxai.tasks.render import html, latex
+from evalxai.tasks.settings import SETTINGS
 
 TYPES = {kind.name: kind for kind in task_types()}
 
@@ -219,6 +220,13 @@ def test_the_site_varies_the_story_and_shows_no_raw_number(name):
     for task in tasks:
         text = " ".join([task.text, *(step.ask + step.solution for step in task.steps)])
         assert not re.search(r"\d\.(?!\d{3}\b)\d|\b0\.\d|,\d{5}|\bnan\b|[-+] [-−]\d", text)
+
+
+def test_no_feature_is_a_word_that_a_question_uses_in_another_sense():
+    features = {name for setting in SETTINGS for name in setting.features}
+    for kind in TYPES.values():
+        asks = [" ".join(step.ask for step in task.steps) for task in on_site(kind)]
+        assert not features.intersection(*(re.findall(r"\w+", ask) for ask in asks)), kind.name
 
 
 def test_the_classic_mistakes_give_the_numbers_that_students_get():

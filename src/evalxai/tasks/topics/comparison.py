@@ -44,7 +44,8 @@ def comparison(rng: Random) -> Task:
         r"Folds die Varianz $\hat\sigma^2$, so hat ihr Mittel den korrigierten "
         "Standardfehler"
         "\n\n"
-        r"$$\sqrt{\left(\frac{1}{k} + \frac{n_\text{Test}}{n_\text{Training}}\right) \hat\sigma^2}.$$",
+        r"$$\sqrt{\left(\frac{1}{k} + \frac{n_\text{Test}}{n_\text{Training}}\right) "
+        r"\hat\sigma^2}.$$",
         [
             Step(
                 "Wie groß ist die mittlere Differenz?",
@@ -72,8 +73,8 @@ def comparison(rng: Random) -> Task:
                 tolerance=0.02,
             ),
             Step(
-                "Das 95-%-Intervall reicht 2,78 Standardfehler zu beiden Seiten. Wo liegt seine "
-                "untere Grenze?",
+                "Das 95-%-Intervall um die mittlere Differenz reicht 2,78 korrigierte "
+                "Standardfehler zu beiden Seiten. Wo liegt seine untere Grenze?",
                 fair.mean - 2.78 * error,
                 rf"${show(fair.mean)} - 2,78 \cdot {num(error, 4)}$. {verdict}",
                 {uncorrected: fair.mean - 2.78 * naive},

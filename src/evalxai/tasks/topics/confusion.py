@@ -178,8 +178,8 @@ def prevalence(rng: Random) -> Task:
     }
     return Task(
         f"{setting.intro} Es hat den Recall {pct(recall, 0)} und die Spezifität "
-        f"{pct(1 - alarm_rate, 0)}. Im Einsatz prüft es {show(cases)} {setting.cases}, von denen "
-        f"{pct(rare, 0)} {setting.positive} sind.",
+        f"{pct(1 - alarm_rate, 0)}. Im Einsatz prüft es {show(cases)} {setting.cases}. Der Anteil "
+        f"der positiven Fälle unter ihnen ist {pct(rare, 0)}.",
         [
             Step(
                 "Wie viele richtige Alarme sind zu erwarten?",

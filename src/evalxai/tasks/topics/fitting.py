@@ -36,8 +36,8 @@ def bias_and_variance(rng: Random) -> Task:
     return Task(
         f"Ein Verfahren soll {target} vorhersagen. Es lernt aus fünf Stichproben je ein Modell. "
         f"Für denselben Fall sagen die Modelle {listing(predictions)} vorher. Der "
-        f"wahre Wert ist {truth}, das Rauschen hat die Varianz {noise}. Nehmen Sie an, dass nur "
-        "diese fünf Modelle vorkommen, jedes gleich oft, und bestimmen Sie:",
+        f"wahre Wert ist {truth}; Beobachtungen rauschen um ihn mit der Varianz {noise}. Nehmen "
+        "Sie an, dass nur diese fünf Modelle vorkommen, jedes gleich oft, und bestimmen Sie:",
         [
             Step(
                 "Mittlere Vorhersage",
@@ -68,7 +68,7 @@ def bias_and_variance(rng: Random) -> Task:
                 points=2,
             ),
             Step(
-                "Erwarteter quadratischer Fehler",
+                "Erwarteter quadratischer Fehler bei einer neuen Beobachtung dieses Falls",
                 parts.error,
                 "Quadrierte Verzerrung plus Varianz plus Rauschen: "
                 f"${show(parts.squared_bias)} + {show(parts.variance)} + {noise}$.",

@@ -25,7 +25,7 @@ def roc(rng: Random) -> Task:
     c, pairs = points[threshold], len(positives) * len(negatives)
     need(youden[best] - youden[runner_up] > 0.01 and threshold != best and c.fp and c.tn)
     return Task(
-        f"{setting.intro} Ein Fall gilt als positiv, wenn sein Score den Schwellwert $t$ erreicht "
+        f"{setting.intro} Es schlägt Alarm, wenn der Score den Schwellwert $t$ erreicht "
         f"oder überschreitet. Zehn {setting.cases} erhalten diese Scores:\n\n"
         f"- {setting.positive}: {'; '.join(num(s, 2) for s in positives)}\n"
         f"- {setting.negative}: {'; '.join(num(s, 2) for s in negatives)}",
@@ -129,7 +129,7 @@ def costs(rng: Random) -> Task:
             ),
             Step(
                 "Ein anderes Modell ist für den Einsatzort kalibriert. Ab welchem Score lohnt sich "
-                "bei ihm ein Alarm?",
+                "bei ihm ein Alarm, wenn die Fehler dasselbe kosten wie oben?",
                 ideal,
                 rf"Schweigen kostet im Mittel ${miss}\,s$, ein Alarm ${alarm}\,(1 - s)$. Beides "
                 f"ist gleich teuer bei $s = {alarm} / ({alarm} + {miss})$.",

@@ -166,6 +166,9 @@ def permutation(text, asks):
     y, a, b, mixed = grid(tables(text)[0]).T
     assert sorted(a) == sorted(mixed)
     before, after = (np.mean(y == (x + b >= numbers(text)[0])) for x in (a, mixed))
+    right = (a[:, None] + b >= numbers(text)[0]) == y  # if case j gets the A of case i
+    worst, best = (right[optimize.linear_sum_assignment(right, most)].mean() for most in (0, 1))
+    assert all(worst <= q <= best for q in numbers(asks[2]))
     return [before, after, np.mean([before - q for q in [after, *numbers(asks[2])]])]
 
 
@@ -210,6 +213,7 @@ def test_the_text_alone_leads_to_the_answers(name):
         assert [step.value for step in task.steps] == pytest.approx(expected, abs=1e-5), seed
         for step in task.steps:
             assert all(abs(step.value - v) > 2 * step.margin for v in step.mistakes.values())
+            assert step.margin or all(isinstance(v, int) for v in step.mistakes.values())
 
 
 @pytest.mark.parametrize("name", SOLVERS)

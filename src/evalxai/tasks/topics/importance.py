@@ -96,8 +96,13 @@ def permutation(rng: Random) -> Task:
     truth = [1 - alarm if i in wrong else alarm for i, alarm in enumerate(before)]
     intact, shuffled = accuracy(truth, before), accuracy(truth, after)
     need(3 <= sum(truth) <= 7 and 3 <= sum(before) <= 7 and 0.3 < shuffled < intact)
-    rounds = [shuffled, *(rng.randint(3, n - len(wrong)) / n for _ in range(4))]
+    hits = {  # what other shuffles of this table can give
+        sum((x + y >= limit) == label for x, y, label in zip(xs, b, truth, strict=True))
+        for xs in (rng.sample(a, n) for _ in range(20))
+    }
+    rounds = [shuffled, *(right / n for right in rng.choices(sorted(hits), k=4))]
     drop = by_hand.mean_drop(intact, rounds)
+    need(drop > 0.01)
 
     def verdict(alarms: list[int]) -> str:
         errors = [i + 1 for i in range(n) if alarms[i] != truth[i]]

@@ -21,6 +21,7 @@ def folds(rng: Random) -> Task:
     positives, held_out = cases * percent // 100, cases * test_percent // 100
     rest = cases - held_out
     need(rest % k == 0 and rest // k * percent % 100 == 0)
+    need(cases % k == positives % k == 0)  # who forgets the test cases gets whole numbers too
     plan = by_hand.folds(cases, positives, held_out, k, candidates)
     options = rng.choice(["Baumtiefen", "Stärken der Regularisierung", "Lernraten"])
     forgot_test = "Sie haben alle Fälle aufgeteilt. Die Testfälle nehmen aber nicht teil."
@@ -36,14 +37,14 @@ def folds(rng: Random) -> Task:
                 plan.size,
                 f"Ohne die {show(held_out)} Testfälle bleiben {show(rest)}, je Fold also "
                 f"${show(rest)} / {k}$.",
-                {forgot_test: cases / k},
+                {forgot_test: cases // k},
             ),
             Step(
                 "Wie viele davon sind positiv?",
                 plan.positives,
                 f"Stratifizieren erhält den Anteil ${show(positives)} / {show(cases)}$, also "
                 f"{pct(percent / 100, 0)} von {show(plan.size)}.",
-                {forgot_test: positives / k},
+                {forgot_test: positives // k},
             ),
             Step(
                 "Aus wie vielen Fällen lernt ein Modell in einer Runde der Kreuzvalidierung?",
@@ -51,7 +52,7 @@ def folds(rng: Random) -> Task:
                 rf"Es lernt aus allen Folds bis auf einen: ${k - 1} \cdot {show(plan.size)}$.",
                 {
                     "Das ist der ganze Rest. Ein Fold wird in jeder Runde zurückgehalten.": rest,
-                    forgot_test: cases * (k - 1) / k,
+                    forgot_test: cases * (k - 1) // k,
                 },
             ),
             Step(

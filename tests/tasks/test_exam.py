@@ -12,6 +12,7 @@ from evalxai.tasks.catalogue import on_site, task_types
 from evalxai.tasks.command import main
 from evalxai.tasks.exam import compose
 from evalxai.tasks.paper import documents, typeset
+from evalxai.tasks.settings import SETTINGS
 from evalxai.tasks.sources import Book
 from projects import ROOT, need_tex
 
@@ -39,6 +40,16 @@ def test_even_the_sites_own_seed_repeats_nothing_and_copying_earns_nothing():
     for (kind, a), (_, b) in zip(*exam.papers.values(), strict=True):
         assert not {a.answers, b.answers} & {task.answers for task in on_site(kind)}
         assert all(x != y for x, y in zip(a.answers, b.answers, strict=True))
+
+
+@pytest.mark.parametrize("seed", [4711, SEED])
+def test_a_paper_tells_no_story_twice_and_its_neighbour_tells_others(seed):
+    a, b = (
+        [next((s for s in SETTINGS if f"eine {s.case} " in task.text), None) for _, task in paper]
+        for paper in compose(TYPES, seed, minutes=45).papers.values()
+    )
+    assert all(stories.count(setting) <= 1 for stories in (a, b) for setting in SETTINGS)
+    assert all(x != y for x, y in zip(a, b, strict=True) if x)
 
 
 def test_the_seed_decides():

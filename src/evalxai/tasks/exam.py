@@ -1,5 +1,6 @@
 """Which types an exam holds, and which variants go on paper and into Moodle."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -53,13 +54,26 @@ def _plans(groups: list[list[TaskType]], fewest: int, rng: Random) -> dict[int, 
     return {length: plan for length, plan in plans.items() if plan}
 
 
-def _unlike_neighbours(pool: list[Task], count: int) -> list[Task]:
-    """Take variants out of the pool, each sharing the fewest answers with the one before."""
-    taken = [pool.pop(0)]
-    while len(taken) < count:
-        shared = [sum(map(str.__eq__, task.answers, taken[-1].answers)) for task in pool]
-        taken.append(pool.pop(shared.index(min(shared))))
-    return taken
+def _words(task: Task) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", task.text))
+
+
+def _take(pool: list[Task], neighbour: list[Task], paper: list[Task]) -> Task:
+    """Take the variant that shares the fewest answers with the neighbour's task, if there is one.
+
+    Of those, it is the one whose story is least like the neighbour's and the paper's so far.
+    """
+    stories = list(map(_words, [*neighbour, *paper]))
+
+    def likeness(task: Task) -> tuple[int, int]:
+        words = _words(task)
+        return (
+            sum(sum(map(str.__eq__, task.answers, other.answers)) for other in neighbour),
+            sum(len(words & story) for story in stories),
+        )
+
+    pool.remove(task := min(pool, key=likeness))
+    return task
 
 
 def compose(
@@ -91,9 +105,12 @@ def compose(
         for kind in types
         if any(kind in group for group in groups)
     }
-    chosen = {k: _unlike_neighbours(bank[k], variants) for k in bank if k in plans[max(fitting)]}
-    papers = {
-        letter: [(kind, tasks[position]) for kind, tasks in chosen.items()]
-        for position, letter in enumerate(ascii_uppercase[:variants])
-    }
+    chosen = [kind for kind in bank if kind in plans[max(fitting)]]
+    papers: dict[str, list[tuple[TaskType, Task]]] = {}
+    previous: list[Task] = []
+    for letter in ascii_uppercase[:variants]:
+        paper: list[Task] = []
+        for position, kind in enumerate(chosen):
+            paper.append(_take(bank[kind], previous[position : position + 1], paper))
+        papers[letter], previous = list(zip(chosen, paper, strict=True)), paper
     return Exam(seed, minutes, papers, bank)

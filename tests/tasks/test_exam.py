@@ -207,7 +207,7 @@ def test_the_docs_type_is_exported_and_its_feedback_cannot_end_the_field(bank):
     errors, cases = map(int, re.findall(r"\d+", entry.findtext("questiontext/text"))[:2])
     ((weight, (right, wrong)),) = fields(entry)
     assert (weight, right[1]) == (2, pytest.approx(errors / cases))
-    assert wrong[3] == r'a~b #1 & <c> <span class="math">\(x_{1}\)</span>'
+    assert wrong[3] == r'a~b #1 &amp; &lt;c&gt; <span class="math">\(x_{1}\)</span>'
 
 
 def test_moodle_gets_the_self_test_with_its_numbers(bank):

@@ -13,8 +13,8 @@ HOW = (
     "*Geben Sie Dezimalzahlen ein, ohne Prozentzeichen, Bruchstrich und Tausenderpunkt. Runden Sie "
     "auf drei Nachkommastellen.*"
 )
-# These would end a field's feedback; the importer decodes entities after it has split the field.
-IN_FIELD = str.maketrans({sign: f"&#{ord(sign)};" for sign in "~}\\"})
+# The importer splits a field at "~" and "}", then decodes the entities of its feedback once.
+IN_FIELD = str.maketrans({sign: f"&#{ord(sign)};" for sign in "~}\\&"})
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:

@@ -11,7 +11,7 @@ from evalxai._tables import overview
 from evalxai._tables.columns import check_features
 from evalxai._tables.dates import as_time
 from evalxai._tables.dependence import check_independence
-from evalxai._tables.door import Labels, as_labels, as_table
+from evalxai._tables.door import Labels, as_labels, as_table, marked
 from evalxai._tables.layout import check_labels, check_layout, check_role
 from evalxai._tables.text import as_text, normal
 from evalxai._tables.tidy import tidy
@@ -44,7 +44,7 @@ class Dataset:
                 unit=None if unit is None else pd.factorize(unit)[0],
                 time=None if self.time is None else pd.factorize(self.time, sort=True)[0],
             )
-        vars(self).update(X=X, y=y)
+        vars(self).update(X=marked(X, y), y=y)
 
     @classmethod
     def from_frame(

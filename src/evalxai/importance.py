@@ -56,13 +56,14 @@ def permutation_importance(
     With more than `max_rows` rows, a seeded sample of that size with the same class shares is used.
     """
     model: Any = predict if hasattr(predict, "fit") else getattr(predict, "__self__", None)
+    ask: Any = predict
     if predict is model:
-        predict = partial(positive_scores, model) if _takes_scores(score) else model.predict
+        ask = partial(positive_scores, model) if _takes_scores(score) else model.predict
     named, X = isinstance(X, pd.DataFrame), as_table(X, names_of(model))
     y = np.asarray(by_position(y, len(X)))
 
     def answers(rows: pd.DataFrame) -> np.ndarray:
-        return np.asarray(predict(for_model(model, rows if named else rows.to_numpy())))
+        return np.asarray(ask(for_model(model, rows if named else rows.to_numpy())))
 
     groups = {name: [name] for name in X.columns} if groups is None else groups
     if unknown := [name for group in groups.values() for name in group if name not in X.columns]:

@@ -57,15 +57,17 @@ def exact_shapley(value: Game[Player], players: Iterable[Player]) -> dict[Player
 
 def group_game(
     model: BaseEstimator,
-    case: pd.Series,
-    background: pd.DataFrame,
+    case: Rows,
+    background: Rows,
     groups: Mapping[str, Sequence[str]],
 ) -> Game[str]:
     """Das Spiel, in dem Merkmalsgruppen den Score eines Falls erklären."""
+    others = as_table(background, names_of(model))
+    row = as_table(case, names_of(model)).iloc[0]
 
     def value(coalition: frozenset[str]) -> float:
-        known = {name: case[name] for group in coalition for name in groups[group]}
-        mixed = background.assign(**known)
+        known = {name: row[name] for group in coalition for name in groups[group]}
+        mixed = others.assign(**known)
         return float(positive_scores(model, mixed).mean())
 
     return value

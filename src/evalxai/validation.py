@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 
 from evalxai import SEED
 from evalxai._tables import splits
-from evalxai._tables.door import Rows, as_labels, as_table, for_model
+from evalxai._tables.door import Rows, as_table, for_model, labels_for
 from evalxai._tables.fitting import fitted_copy
 from evalxai._tables.models import failures_explained, seeded_copy
 from evalxai.metrics import Interval, accuracy, auc, decide, positive_scores
@@ -58,7 +58,7 @@ def cross_validate(
     `map` as `each`.
     """
     X = as_table(for_model(model, X))
-    y = as_labels(y, len(X))
+    y = labels_for(X, y)
     folds, scores = splits.folds(y, FOLDS, seed), np.full(len(y), np.nan)
     tested = [test for _, test in folds]
     results = each(partial(_hold_out, seeded_copy(model, seed), X, y), folds)

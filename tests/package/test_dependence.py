@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.ensemble import RandomForestClassifier
 
+from evalxai._tables.dependence import _likeness
 from evalxai._tables.door import Labels
 from evalxai.data import Dataset
 from evalxai.metrics import auc, auc_interval, count, decide, measures, youden_threshold
@@ -93,6 +94,46 @@ def test_independent_rows_pass_however_they_are_sorted(table):
         assert len(load(table.sort_values(keys)).y) == len(table)
 
 
+def test_a_jump_between_the_classes_is_no_wandering():
+    flowers = load_iris(as_frame=True).frame.sort_values("sepal width (cm)", kind="stable")
+    load(flowers.assign(krank=np.where(flowers.pop("target") == 0, "ja", "nein")))
+    table = signal(1500).sort_values("krank")
+    load(table.assign(**{n: table[n].where(table["krank"] == "ja") for n in ("BMI", "Puls")}))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_series_whose_classes_take_turns_is_refused():
+    turns = np.where(np.arange(400) // 8 % 2, "ja", "nein")
+    assert "Zeitreihe" in refusal(series().assign(krank=turns))
+
+
+def test_a_column_that_only_grows_is_not_taken_for_the_time_unasked():
+    message = refusal(series().assign(Preis=1.01 ** np.arange(400)))
+    assert "time='Preis', wenn" in message and "time='Zeit'" in message
+
+
+def test_groups_that_are_not_alike_overall_are_not_alike_beside_their_neighbours():
+    means = np.resize([0.7, -0.7], 24)
+    values = (means[:, None] + np.resize([1, -1], 6)).reshape(1, -1)
+    assert not np.any(_likeness(values, np.full(24, 6), 1e-5))
+
+
+def test_an_identifier_that_looks_like_a_measurement_is_offered_as_unit():
+    table = visits()
+    assert "unit='x'" in refusal(table.assign(x=table.pop(ID).map("{}a".format)))
+
+
+def test_weeks_are_offered_as_time():
+    assert "time='x'" in refusal(noise().assign(x=["2024-W05", "2024-W06"] * 100))
+
+
+@pytest.mark.parametrize("convert", [list, pd.Series, np.array])
+def test_labels_that_have_lost_their_units_are_not_split_at_random(convert):
+    study = run_study(load(visits(), unit=ID), model=FOREST)
+    with pytest.raises(ValueError, match=r"study\.y_train"):
+        cross_validate(study.model, study.X_train, convert(study.y_train))
+
+
 class Spy(ClassifierMixin, BaseEstimator):
     """Fails if it is asked about a row that it should not be judged on."""
 
@@ -150,6 +191,8 @@ def test_noise_is_no_better_than_chance_once_the_dependence_is_named(table, role
         ["Montag, 3. März 2025", "1. April 2025", "Mai 2025", "02-Okt-2025"],
         ["12/2023", "01/2024"],
         ["2023-12", "2024-01"],
+        ["31. Jan. 2024", "1. Febr. 2024"],
+        ["2023-W52", "2024-W01", "2024-W01-3", "20240131T0900"],
         ["31/01/2024", "01/02/2024"],
         ["9", "10"],
         [31012024, 1022024],
@@ -206,3 +249,11 @@ def test_four_equal_rows_tell_as_much_as_one():
     scores = random.normal(y)
     repeated = measures(Labels(y[unit], unit, None), scores[unit])
     assert repeated.to_numpy() == pytest.approx(measures(y, scores).to_numpy(), abs=0.003)
+
+
+@pytest.mark.parametrize("waves", [3, 7, 40])
+def test_few_waves_give_a_usable_interval_and_say_what_it_holds_for(waves):
+    table = signal(1200).assign(Welle=np.arange(1200) % waves)
+    study = run_study(load(table, time="Welle"), model=FOREST)
+    assert auc_interval(study.y_test, study.scores).low > 0.6
+    assert ("wenigen Zeitpunkten" in study.split) == (waves < 40)

@@ -58,10 +58,14 @@ def test_reordering_columns_and_relabelling_the_index_change_nothing(study, seed
     np.testing.assert_equal(results(model, X.to_numpy(), list(y), background.to_numpy()), expected)
     assert feature_groups(mixed(X)) == feature_groups(X)
     games = [
-        group_game(model, case.iloc[0], rest, {"a": ["Alter"]})(frozenset("a"))
-        for case, rest in ((X, background), (mixed(X), mixed(background)))
+        group_game(model, case, rest, {"a": ["Alter"]})(frozenset("a"))
+        for case, rest in (
+            (X.iloc[0], background),
+            (mixed(X).iloc[0], mixed(background)),
+            (X.to_numpy()[0], background.to_numpy()),
+        )
     ]
-    assert games[0] == games[1]
+    assert games[0] == games[1] == games[2]
 
 
 def test_the_rule_of_thumb_takes_labels_by_position():

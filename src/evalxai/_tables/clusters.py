@@ -1,6 +1,8 @@
 """By how much dependent rows inflate the variance of a measure: the design effect.
 
 Rows depend on each other within a unit, and within each tenth of the time that they span.
+A few moments cannot tell how moments differ. The intervals then hold for just those moments, and
+the tenths follow the order of the rows within each.
 """
 
 import numpy as np
@@ -10,7 +12,7 @@ from scipy import stats
 
 from evalxai._tables.door import judged, structure
 
-PERIODS = 10
+PERIODS, MIN_PERIODS = 10, 5
 
 
 def share_inflation(truth: np.ndarray, hits: np.ndarray, trials: np.ndarray) -> float:
@@ -40,8 +42,16 @@ def _clusterings(truth: np.ndarray) -> list[np.ndarray]:
     unit, time = structure(truth)
     found = [] if unit is None else [unit]
     if time is not None:
-        found.append((stats.rankdata(time, "min") - 1) * PERIODS // len(time))
+        found.append(_periods(time, "ordinal" if few_moments(time) else "min"))
     return found
+
+
+def few_moments(time: np.ndarray) -> bool:
+    return len(np.unique(_periods(time, "min"))) < MIN_PERIODS
+
+
+def _periods(time: np.ndarray, ties: str) -> np.ndarray:
+    return (stats.rankdata(time, ties).astype(int) - 1) * PERIODS // len(time)
 
 
 def _inflation(truth: np.ndarray, influence: np.ndarray, weight: np.ndarray, rare: float) -> float:

@@ -86,7 +86,7 @@ def _text_fault(values: pd.Series) -> str | None:
         if len(dates) > len(texts) / 2:
             return f"{_date(values)} Sind Kategorien gemeint, {as_categories}"
         if fault := numbers_as_text(values.name, texts):
-            if FEW < len(texts) < len(values) and all(map(str.isdigit, texts)):
+            if FEW < len(texts) < len(values) and all(map(str.isalnum, texts)):
                 fault += f" Ist sie eine Kennung, schreiben Sie unit={values.name!r}."
             return f"{fault} Sind Kategorien gemeint, {as_categories}"
     nearly_unique = len(texts) > max(FEW, len(values) / 2) or len(texts) == len(values) > FEW / 2

@@ -1,6 +1,8 @@
 """Recognise dates, and read the column that orders the rows in time."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 
 import pandas as pd
 from pandas.api import types
@@ -8,21 +10,16 @@ from pandas.api import types
 from evalxai.formatting import quoted
 
 MONTHS = (
-    *(
-        "jan(?:uary?)?|jänner",
-        "feb(?:ruary?)?",
-        "m(?:ärz?|aerz|rz|ar|arch)",
-        "apr(?:il)?",
-        "ma[iy]",
-    ),
-    *("jun[ie]?", "jul[iy]?", "aug(?:ust)?", "sep(?:t|tember)?", "o[ck]t(?:ober)?"),
+    *("jan(?:uary?)?|jänner", "feb(?:r|ruary?)?", "m(?:ärz?|aerz|rz|ar|arch)", "apr(?:il)?"),
+    *("ma[iy]", "jun[ie]?", "jul[iy]?", "aug(?:ust)?", "sep(?:t|tember)?", "o[ck]t(?:ober)?"),
     *("nov(?:ember)?", "de[cz](?:ember)?"),
 )
 MONTH = f"(?:{'|'.join(MONTHS)})"
+WEEK_OR_COMPACT = r"\d{4}-?W\d\d(-?\d)?|\d{8}T\d{4,6}Z?"  # 2024-W05, 20240131T0900
 DATE = re.compile(
     r"(\d{1,4}([./-]) ?\d{1,2}\2 ?\d{2,4}|\d{4}([./-])\d\d?\3\d|\d{4}-(0\d|1[012])|\d\d?/\d{4}"
     rf"|\d\d?\.\d\d?\.|(\w+, )?(\d\d?[. -]+)?{MONTH}[. -]+(\d\d?,? )?\d{{2,4}})"
-    r"([ T,]+\d\d?:\d\d.*)?",
+    rf"([ T,]+\d\d?:\d\d.*)?|{WEEK_OR_COMPACT}",
     re.IGNORECASE,
 )
 GERMAN = re.compile(
@@ -87,7 +84,10 @@ def _from_numbers(column: pd.Series) -> pd.Series:
 
 
 def _iso(text: str) -> str:
-    """A German date in ISO's spelling; any other text as it is."""
+    """A German date, or one of ISO's rarer forms, in ISO's usual one; other text as it is."""
+    if re.fullmatch(WEEK_OR_COMPACT, text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text).isoformat()
     date = GERMAN.fullmatch(text)
     if not date or (date["month"].isdigit() and not date["day"] and len(date["year"]) == 2):
         return text

@@ -207,8 +207,9 @@ def _likeness(
         return certain * (between - noise) / (between - noise + within + 1e-12)
 
     overall, local = means.var(axis=1, ddof=1), np.mean(np.diff(means) ** 2, axis=1) / 2
+    alike = correlation(overall, groups)
     # Differences overlap, and those along a steep trend are large only beside a tiny `within`.
-    return correlation(overall, groups), correlation(local, groups * 2 / 3) * (local > overall / 3)
+    return alike, correlation(local, groups * 2 / 3) * (local > overall / 3) * (alike > 0)
 
 
 def _series(table: Ranked, y: np.ndarray) -> str | None:
@@ -222,20 +223,17 @@ def _series(table: Ranked, y: np.ndarray) -> str | None:
         if _persistence(y[order]) < max(0.2, 2.5 / np.sqrt(len(y))):
             continue
         rows, others = order[max(0, (len(y) - MAX_STEPS) // 2) :][:MAX_STEPS], fine[fine != j]
-        wandering = others[_wander(table.ranks[np.ix_(others, rows)], chance)]
+        wandering = others[_wander(table.ranks[np.ix_(others, rows)], y[rows], chance)]
         if len(wandering) < max(1, min(2, len(others) / 3)):
             continue
-        cure = (
-            "Nennen Sie mit time='Spalte' die Spalte mit der Zeit. Gibt es keine, ergänzen Sie "
-            "table['Zeit'] = range(len(table)) und schreiben time='Zeit'. Stehen dagegen die "
-            "Zeilen derselben Person untereinander, nennen Sie deren Kennung mit unit='Spalte'."
-            if j is None
-            else f"Schreiben Sie time={table.names[j]!r}."
-        )
         return (
             "Die Zeilen sehen aus wie eine Zeitreihe: Die Klasse und die Werte in "
             f"{quoted((table.names[w] for w in wandering), 3)} ändern sich von einer Zeile zur "
-            f"nächsten nur wenig. {HARM} {cure}"
+            f"nächsten nur wenig. {HARM} Schreiben Sie "
+            f"time={'Spalte' if j is None else table.names[j]!r}, wenn so die Spalte mit der Zeit "
+            "heißt. Gibt es keine, ergänzen Sie table['Zeit'] = range(len(table)) und schreiben "
+            "time='Zeit'. Stehen dagegen die Zeilen derselben Person untereinander, nennen Sie "
+            "deren Kennung mit unit='Spalte'."
         )
     return None
 
@@ -245,15 +243,16 @@ def _persistence(y: np.ndarray) -> float:
     return 1 - np.mean(np.diff(y) ** 2) / (2 * y.var())
 
 
-def _wander(ranks: np.ndarray, chance: float) -> np.ndarray:
-    """Which columns move both ways, and less in one step than in several?
+def _wander(ranks: np.ndarray, y: np.ndarray, chance: float) -> np.ndarray:
+    """Which columns move both ways, and within a class less in one step than in several?
 
-    Sorting gives a column a trend, but leaves it as noisy from row to row as over several rows.
+    Sorting gives a column a trend, and a jump where the class changes, but leaves it as noisy from
+    row to row as over several rows.
     """
-    rows = ranks.shape[1]
-    lag = int(np.clip(rows // 50, 3, 20))
-    steps, strides = np.diff(ranks), ranks[:, lag:] - ranks[:, :-lag]
+    lag = int(np.clip(len(y) // 50, 3, 20))
+    lag -= all(y[lag:] != y[:-lag])  # the classes take turns in blocks of just that length
+    steps, strides = ((ranks[:, k:] - ranks[:, :-k])[:, y[k:] == y[:-k]] for k in (1, lag))
     up, down = np.sum(steps > 0, axis=1), np.sum(steps < 0, axis=1)
     both_ways = np.minimum(up, down) > np.maximum(5, (up + down) / 4)
-    limit = min(0.6, np.exp(-stats.norm.isf(chance) * np.sqrt(3 / rows)))
+    limit = min(0.6, np.exp(-stats.norm.isf(chance) * np.sqrt(3 / len(y))))
     return both_ways & (steps.var(axis=1) < limit * strides.var(axis=1))

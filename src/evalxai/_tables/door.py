@@ -11,6 +11,8 @@ from evalxai.formatting import num, quoted
 
 Rows: TypeAlias = pd.DataFrame | pd.Series | np.ndarray
 
+DEPENDENT = "evalxai.dependent"
+
 
 class Labels(np.ndarray):
     """Labels that know each row's `unit` and `time`, as codes. Selecting rows selects these too.
@@ -49,6 +51,24 @@ class Labels(np.ndarray):
 def structure(y: object) -> tuple[np.ndarray | None, np.ndarray | None]:
     """The codes of unit and time, each None where the labels know of none."""
     return (y.unit, y.time) if isinstance(y, Labels) else (None, None)
+
+
+def marked(X: pd.DataFrame, y: np.ndarray) -> pd.DataFrame:
+    """The table with a note, if its labels have a unit or time. Selecting rows keeps the note."""
+    X = X.copy(deep=False)
+    X.attrs = {DEPENDENT: True} if isinstance(y, Labels) else {}
+    return X
+
+
+def labels_for(X: pd.DataFrame, y: ArrayLike) -> np.ndarray:
+    """The labels by which to split `X`. Those of a `marked` table must still know their rows."""
+    if X.attrs.get(DEPENDENT) and all(codes is None for codes in structure(y)):
+        raise ValueError(
+            "Diese Zeilen gehören nach unit oder time zusammen, aber die Klassen wissen nichts "
+            "mehr davon, und die Folds wären geschönt. Übergeben Sie study.y_train oder data.y "
+            "unverändert, nicht als Liste, Series oder neues Array."
+        )
+    return as_labels(y, len(X))
 
 
 def by_position(values: ArrayLike, cases: int | None = None) -> np.ndarray:

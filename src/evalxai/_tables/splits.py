@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.model_selection import StratifiedKFold, TimeSeriesSplit, train_test_split
 
+from evalxai._tables.clusters import few_moments
 from evalxai._tables.door import structure
 from evalxai._tables.overview import extent
 from evalxai.data import Dataset
@@ -150,5 +151,10 @@ def describe(data: Dataset, train: np.ndarray, test: np.ndarray) -> str:
         text += (
             " Wer vor und nach der Zeitgrenze vorkommt, wurde einer Seite zugelost; die "
             f"{num(unused, 0)} Zeilen auf der jeweils anderen bleiben ungenutzt."
+        )
+    if (time := structure(data.y)[1]) is not None and few_moments(time[test]):
+        text += (
+            " Die Testdaten stammen von wenigen Zeitpunkten. Die Intervalle gelten für diese und "
+            "sagen nicht, wie stark die Güte mit der Zeit schwankt."
         )
     return text

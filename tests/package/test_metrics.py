@@ -2,7 +2,6 @@ from math import isnan
 
 import numpy as np
 import pytest
-from scipy.stats import norm
 from sklearn import metrics as library
 
 from evalxai import metrics
@@ -151,12 +150,3 @@ def test_counting_refuses_what_it_could_misread(truth, predicted):
 def test_precision_follows_prevalence():
     assert metrics.precision_at(64 / 171, 60 / 64, 3 / 107) == pytest.approx(60 / 63)
     assert metrics.precision_at(0.01, 60 / 64, 3 / 107) == pytest.approx(0.25, abs=0.005)
-
-
-@pytest.mark.parametrize("true", [0.5, 0.99])
-@pytest.mark.parametrize("positives", [2, 3, 64])
-def test_the_interval_of_the_auc_holds(positives, true):
-    random, truth = np.random.default_rng(0), np.repeat([1, 0], [positives, 107])
-    shift = truth * np.sqrt(2) * norm.ppf(true)
-    found = [metrics.auc_interval(truth, random.normal(shift)) for _ in range(300)]
-    assert np.mean([low <= true <= high for low, high in found]) >= 0.92

@@ -57,7 +57,7 @@ def permutation_importance(
     """
     model: Any = predict if hasattr(predict, "fit") else getattr(predict, "__self__", None)
     ask: Any = predict
-    if predict is model:
+    if ask is model:
         ask = partial(positive_scores, model) if _takes_scores(score) else model.predict
     named, X = isinstance(X, pd.DataFrame), as_table(X, names_of(model))
     y = np.asarray(by_position(y, len(X)))

@@ -16,8 +16,14 @@
     for (const zoom of [1.4, 1.3, 1.2, 1.1, 1]) {
       box.style.setProperty("--zoom", zoom);
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame); // it redraws
+      box.dataset.height = box.offsetHeight;
       if ((box.offsetHeight + 16) * zoom <= box.parentElement.clientHeight) return;
     }
+  }
+
+  // A choice may add controls, such as the fields of one's own game.
+  function refit(box) {
+    if (box.offsetHeight !== Number(box.dataset.height)) enlarge(box);
   }
 
   async function fit() {
@@ -42,7 +48,10 @@
   for (const [type, controls] of [["change", "select, [type=range]"], ["click", "button, [type=range]"]]) {
     addEventListener(type, ({ target }) => pointed && target.closest(controls)?.blur());
   }
-  for (const box of document.querySelectorAll(".explorable")) box.dataset.preventSwipe = "";
+  for (const box of document.querySelectorAll(".explorable")) {
+    box.dataset.preventSwipe = "";
+    box.addEventListener("change", ({ target }) => target.matches("select") && refit(box));
+  }
 
   await Reveal.initialize({
     ...size(),

@@ -26,10 +26,14 @@ MEASURE = """() => [...document.querySelectorAll(".slides > section")].map((sect
             outside(part.getBoundingClientRect(), box.getBoundingClientRect())));
     const sizes = [...section.querySelectorAll(".text :is(p, dd, td):not(.stage *)")]
         .map((part) => parseFloat(getComputedStyle(part).fontSize) / section.clientWidth);
+    const lettering = [...section.querySelectorAll(".stage :is(text, p, td, label, button)")]
+        .map((part) => parseFloat(getComputedStyle(part).fontSize) / section.clientWidth *
+            getComputedStyle(part.closest(".explorable")).scale);
     const pictures = [...section.querySelectorAll(".picture img")]
         .map((image) => image.naturalWidth && image.getBoundingClientRect().height / frame.height);
     return {id: section.id, cut: cut.map((box) => box.className || box.tagName),
-        text: Math.min(1, ...sizes), picture: Math.min(1, ...pictures)};
+        text: Math.min(1, ...sizes), lettering: Math.min(1, ...lettering),
+        picture: Math.min(1, ...pictures)};
 })"""
 
 
@@ -55,6 +59,29 @@ def test_every_slide_fits_and_is_legible_on_both_kinds_of_projector(visit, deck)
         assert len(slides) > 30
         assert [slide for slide in slides if slide["cut"]] == []
         assert [s for s in slides if s["text"] * 1280 < 26 or s["picture"] < 0.55] == []
+        assert [slide for slide in slides if slide["lettering"] * 1280 < 20] == []
+
+
+def test_an_explorable_still_fits_once_it_is_used(visit):
+    page = opened(visit, DECKS[1])
+    page.evaluate("location.hash = '#/ausprobieren-baukasten'")
+    live = page.locator("#ausprobieren-baukasten")
+    fits = """(slide) => {
+        const [text, ...parts] = [...slide.querySelectorAll(".text, .stage > *")]
+            .map((part) => part.getBoundingClientRect());
+        const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right &&
+            a.top < b.bottom - 1 && b.top < a.bottom - 1;
+        return parts.every((a) => a.bottom <= text.bottom && !parts.some((b) => overlap(a, b)));
+    }"""
+    live.get_by_role("button", name="Alle sechs zeigen").click()
+    assert live.evaluate(fits)
+    live.get_by_label("Fall", exact=True).select_option("Eigenes Spiel")
+    page.wait_for_function(fits, arg=live.element_handle())
+
+
+def test_an_explorable_credits_its_data(html):
+    footer = read(html / DECKS[0]).select_one("#ausprobieren-schwellwert footer")
+    assert "Wolberg" in footer.text and "CC BY 4.0" in footer.text
 
 
 @pytest.mark.parametrize("deck", DECKS)
@@ -120,7 +147,11 @@ def test_the_speaker_sees_the_notes_and_the_handout_has_the_answers_instead(visi
 CHAPTER = f"""# Seite
 
 (bsp-zahl)=
-Es sind {{eval}}`6 * 7`, siehe {{numref}}`abb-a`.
+Es sind {{eval}}`6 * 7`, siehe {{numref}}`abb-a`. Mehr nicht ({{numref}}`abb-a`).
+
+$$
+a = 1.
+$$ (eq-a)
 
 {figure()}
 
@@ -146,6 +177,8 @@ DECK = """# Vortrag
 ## Block
 ### Zahl
 {show}`bsp-zahl`
+### Formel
+{show}`eq-a`
 ### Frage
 {ask}`auf-a 2`
 ### Antwort
@@ -156,8 +189,9 @@ DECK = """# Vortrag
 def test_a_deck_takes_results_and_parts_by_label_and_no_hidden_solution(tmp_path):
     small_project(tmp_path, index="# Start", seite=CHAPTER, folien=DECK)
     file = built(tmp_path) / "_build/html/book/folien.html"
-    _, number, question, answer = (s.select_one(".text") for s in read(file).select("section"))
-    assert number.text.strip() == "Es sind 42, siehe Abb. 3.4.1."
+    _, number, formula, question, answer = (s.select_one(".text") for s in read(file)("section"))
+    assert "".join(formula.text.split()) == r"\[a=1\]"
+    assert number.text.strip() == "Es sind 42, siehe Abb. 3.4.1. Mehr nicht."
     assert number.a["href"] == "seite.html#abb-a"
     assert (question.text.strip(), question.ol["start"]) == ("Zwei?", "2")
     assert answer.select_one("li.fragment").text.strip() == "Geheim zwei."
@@ -165,7 +199,7 @@ def test_a_deck_takes_results_and_parts_by_label_and_no_hidden_solution(tmp_path
     with settings(tmp_path) as config:
         config["sphinx"]["config"]["hide_solutions"] = True
     built(tmp_path)
-    assert "Geheim" not in file.read_text("utf-8") and len(read(file).select("section")) == 3
+    assert "Geheim" not in file.read_text("utf-8") and len(read(file).select("section")) == 4
 
 
 def test_a_mistake_in_a_deck_is_named(tmp_path):

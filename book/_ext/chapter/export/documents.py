@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from chapter.export.slides import library_of
+from chapter.export.slides.library import library_of
 
 EXERCISES = "book/aufgaben"
 LECTURERS = "book/lehre"

@@ -34,7 +34,7 @@ def is_person(name: str) -> bool:
 
 def split(setting: str) -> list[str]:
     """Names are joined by "and" or ";", and those of persons also by "und"; braces protect one."""
-    names = []
+    names: list[str] = []
     for part in re.split(r"(?: and |;)(?![^{]*\})", unicodedata.normalize("NFC", setting)):
         rest = part.strip()
         while True:

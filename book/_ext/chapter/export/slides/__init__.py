@@ -10,16 +10,11 @@ from sphinx.application import Sphinx
 from chapter import order
 from chapter.export.slides import markup
 from chapter.export.slides.layout import Layout
-from chapter.export.slides.library import Library
+from chapter.export.slides.library import library_of
 from chapter.renewal import renew
 
 REVEAL = "sphinx_revealjs/_static/revealjs"  # of that package, only these files are used
 REVEAL_FILES = ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE"]
-
-
-def library_of(app: Sphinx) -> Library:
-    library: Library = app.extensions[__name__].metadata["library"]
-    return library
 
 
 def use_template(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> str | None:
@@ -32,16 +27,15 @@ def use_template(app: Sphinx, page: str, template: str, context: Any, doctree: A
     return "deck.html"
 
 
-def setup(app: Sphinx) -> dict[str, Library]:
+def setup(app: Sphinx) -> None:
     for name in ("show", "ask", "answer", "sheet"):
         app.add_role(name, markup.Borrow())
     for directive in (markup.Deck, markup.Notes, markup.Later, markup.Plan):
         app.add_directive(directive.__name__.lower(), directive)
     app.add_post_transform(Layout)
 
-    library = Library()
+    library = library_of(app)
     app.connect("env-purge-doc", library.forget)
     app.connect("doctree-read", library.read, priority=order.REWRITE)
     renew(app, library.shown)
     app.connect("html-page-context", use_template)
-    return {"library": library}

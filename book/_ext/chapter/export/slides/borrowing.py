@@ -1,5 +1,6 @@
 """Set a part of the chapter on a slide, and note where it comes from."""
 
+import re
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -14,6 +15,7 @@ from chapter.export.slides.library import Library, Part
 from chapter.export.slides.markup import borrowed
 from chapter.figures import catalogue_of
 from chapter.figures.captions import title_of
+from chapter.figures.citation import sentences
 from chapter.figures.downloads import FOLDER
 from chapter.figures.gallery import shown
 from chapter.html.markup import html
@@ -46,6 +48,16 @@ def keep_parts(content: list[Any], parts: range) -> nodes.enumerated_list:
     return items
 
 
+def drop_pointers(content: nodes.Node) -> None:
+    """A reference alone in brackets sends a reader to another page, where a room cannot follow."""
+    for link in list(content.findall(addnodes.pending_xref)):
+        siblings, at = link.parent, link.parent.index(link)
+        match siblings.children[max(at - 1, 0) : at + 2]:
+            case [nodes.Text() as before, _, nodes.Text() as after]:
+                if before.endswith("(") and after.startswith(")"):
+                    siblings[at - 1 : at + 2] = [nodes.Text(before[:-1].rstrip() + after[1:])]
+
+
 def is_explorable(node: nodes.Element) -> bool:
     return "explorable" in node["classes"]
 
@@ -70,6 +82,9 @@ class Borrower:
         if (part := self.library.find(node["label"])) is None:
             raise ValueError("Kein Teil des Kapitels trägt dieses Label.")
         content: list[nodes.Node] = getattr(self, node["use"])(part, node["parts"])
+        if node["use"] in ("show", "answer"):
+            for block in content:
+                drop_pointers(block)
         if node["use"] != "sheet":
             self.sources.setdefault(part.anchor, nodes.paragraph("", "", self.link(part)))
         return content
@@ -92,12 +107,24 @@ class Borrower:
         if is_exercise_node(node) or "question" in node["classes"]:
             return self.ask(part, parts)
         if is_explorable(node):
-            self.explorables.append(part.anchor.removeprefix("ausprobieren-"))
-            node[:] = [node.next_node(nodes.raw), with_class("stand-in", node)]
-            node["classes"].append("wide")
+            return self.show_explorable(part, node)
+        if isinstance(node, nodes.math_block):  # here it ends no sentence
+            node[:] = [nodes.Text(re.sub(r"(?<!\\)(?<!\\right)[.,;]\s*$", "", node.astext()))]
         elif isinstance(node, nodes.table) and isinstance(node[0], nodes.title):
             words = [self.link(part), nodes.Text(": "), *node.pop(0).children]
             self.sources[part.anchor] = nodes.paragraph("", "", *words)
+        return [node]
+
+    def show_explorable(self, part: Part, node: nodes.Element) -> list[nodes.Node]:
+        """It credits the data of the figure that stands in for it."""
+        self.explorables.append(part.anchor.removeprefix("ausprobieren-"))
+        stand_in = with_class("stand-in", node)
+        label = stand_in.next_node(addnodes.pending_xref)["reftarget"]
+        if (figure := catalogue_of(self.app).figures.get(label)) and figure.credit:
+            credit = nodes.Text(f". {sentences(figure.credit)}")
+            self.sources[part.anchor] = nodes.paragraph("", "", self.link(part), credit)
+        node[:] = [next(node.findall(nodes.raw)), stand_in]
+        node["classes"].append("wide")
         return [node]
 
     def show_figure(self, part: Part, node: nodes.figure) -> list[nodes.Node]:
@@ -146,8 +173,9 @@ class Borrower:
         if parts is None:
             return [step(*answer[1:])]
         items = keep_parts(answer.children, parts)
-        for item in items:
-            item["classes"].append("fragment")
+        for item in items.findall(nodes.list_item):
+            if item.parent is items:
+                item["classes"].append("fragment")
         return [items]
 
     def sheet(self, part: Part, parts: range | None) -> list[nodes.Node]:

@@ -8,7 +8,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
 from chapter.export.slides.borrowing import Borrower, copy_for
-from chapter.export.slides.library import Library
+from chapter.export.slides.library import library_of
 from chapter.export.slides.markup import Slide, borrowed, notes, own_content, plan, slides_of
 from chapter.html.markup import html
 
@@ -43,7 +43,7 @@ class Layout(SphinxPostTransform):
     formats = ("html",)
 
     def run(self, **_: Any) -> None:
-        self.library: Library = self.app.extensions[__package__].metadata["library"]
+        self.library = library_of(self.app)
         self.docname = self.env.docname
         for node in list(self.document.findall(plan)):
             node.replace_self(self.plan(node))
@@ -52,10 +52,10 @@ class Layout(SphinxPostTransform):
             slides = list(slides_of(next(self.document.findall(nodes.section))))
             self.document[:] = [node for slide in slides for node in self.slide(slide)]
             self.env.get_domain("math").data["has_equations"][self.docname] = True
-        for node in list(self.document.findall(lambda n: isinstance(n, (borrowed, notes)))):
+        for stray in list(self.document.findall(lambda n: isinstance(n, (borrowed, notes)))):
             message = "Das gehört in den Text einer Folie, auf einer Seite mit {deck}."
-            logger.warning(message, location=node)
-            node.parent.remove(node)
+            logger.warning(message, location=stray)
+            stray.parent.remove(stray)
 
     def slide(self, slide: Slide) -> list[nodes.Node]:
         borrower = Borrower(self.app, self.library, self.docname)
@@ -99,7 +99,8 @@ class Layout(SphinxPostTransform):
         _, *slides = slides_of(self.library.decks[deck])
         for block, group in groupby(slides, lambda slide: slide.block):
             assert block is not None
-            first, *_, last = (inside := list(group))[0], *inside
+            inside = list(group)
+            first, last = inside[0], inside[-1]
             start = first.start if blocks.children else 0  # with the title slide
             link = nodes.reference(
                 "", block[0].astext(), refuri=f"{address}#/{anchor(first)}", internal=True

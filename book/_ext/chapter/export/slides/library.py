@@ -1,6 +1,7 @@
 """The labelled parts of all pages, and the decks, as they were read: in memory, by page."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from docutils import nodes
@@ -53,7 +54,7 @@ class Library:
             for label, anchor in labels_of(node).items():
                 parts[label] = Part(docname, anchor, node.deepcopy())
                 if "question" in node["classes"]:
-                    parts[label].answer = node.next_node(descend=False, siblings=True).deepcopy()
+                    parts[label].answer = node.parent[node.parent.index(node) + 1].deepcopy()
             if isinstance(node, solution_node) and node["target_label"] in parts:
                 parts[node["target_label"]].answer = node.deepcopy()
 
@@ -79,3 +80,8 @@ class Library:
             for docname, deck in self.decks.items()
         ]
         return decks | {docname: plans for docname, data in env.metadata.items() if "plans" in data}
+
+
+@cache
+def library_of(app: Sphinx) -> Library:
+    return Library()

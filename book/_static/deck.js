@@ -16,14 +16,14 @@
     for (const zoom of [1.4, 1.3, 1.2, 1.1, 1]) {
       box.style.setProperty("--zoom", zoom);
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame); // it redraws
-      box.dataset.height = box.offsetHeight;
+      box.style.setProperty("--height", box.offsetHeight);
       if ((box.offsetHeight + 16) * zoom <= box.parentElement.clientHeight) return;
     }
   }
 
   // A choice may add controls, such as the fields of one's own game.
   function refit(box) {
-    if (box.offsetHeight !== Number(box.dataset.height)) enlarge(box);
+    if (box.offsetHeight !== Number(box.style.getPropertyValue("--height"))) enlarge(box);
   }
 
   async function fit() {

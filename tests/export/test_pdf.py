@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from functools import cache
 
 import pytest
 import yaml
@@ -14,13 +15,14 @@ from chapter.figures.citation import Book
 from projects import article, build, built, cell, need_tex, replace, settings, small_project
 
 AS_IN_MAKEFILE = {"LATEXMKOPTS": "-xelatex -silent"}
+SIDE_BY_SIDE = {"MAKEFLAGS": "-j2"}  # the sheets are set while the chapter is
 SHEETS = [f"{kind}-{number}" for number in (1, 2) for kind in ("aufgabenblatt", "loesungen")]
 DOCUMENTS = ["kapitel", "aufgabenblatt", *SHEETS]
 
 
 def make_pdf(folder):
     need_tex()
-    return built(folder, "--builder", "pdflatex", env=os.environ | AS_IN_MAKEFILE)
+    return built(folder, "--builder", "pdflatex", env=os.environ | AS_IN_MAKEFILE | SIDE_BY_SIDE)
 
 
 def letters(text):
@@ -28,6 +30,7 @@ def letters(text):
     return re.sub(r"[^\w.()]", "", unicodedata.normalize("NFKC", text))
 
 
+@cache
 def text_of(file):
     """Without the pages' feet, so that a page break may fall anywhere."""
     foot = r"(?:Aufgaben zu )?3\.4 Evaluation & erklärbare KI[^\n]*\d\s*$"

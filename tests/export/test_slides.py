@@ -36,6 +36,10 @@ MEASURE = """() => [...document.querySelectorAll(".slides > section")].map((sect
         picture: Math.min(1, ...pictures)};
 })"""
 
+TOO_HIGH = """() => [...document.querySelectorAll(".explorable")]
+    .filter((box) => box.getBoundingClientRect().height > box.parentElement.clientHeight)
+    .map((box) => box.closest("section").id)"""
+
 
 def read(page):
     return BeautifulSoup(page.read_text("utf-8"), "html.parser")
@@ -48,7 +52,7 @@ def opened(visit, deck):
 
 
 @pytest.mark.parametrize("deck", DECKS)
-def test_every_slide_fits_and_is_legible_on_both_kinds_of_projector(visit, deck):
+def test_every_slide_fits_and_is_legible_on_both_kinds_of_projector_and_on_paper(visit, deck):
     page = opened(visit, deck)
     assert page.locator(".stand-in, mjx-merror").count() == 0 and page.locator(".stage").count() > 1
     for width, height, logical in [(1280, 720, 630), (1024, 768, 840)]:
@@ -60,6 +64,10 @@ def test_every_slide_fits_and_is_legible_on_both_kinds_of_projector(visit, deck)
         assert [slide for slide in slides if slide["cut"]] == []
         assert [s for s in slides if s["text"] * 1280 < 26 or s["picture"] < 0.55] == []
         assert [slide for slide in slides if slide["lettering"] * 1280 < 20] == []
+
+    page.evaluate("window.requestAnimationFrame = () => {}")  # none is drawn while it prints
+    page.emulate_media(media="print")
+    assert page.evaluate(TOO_HIGH) == []
 
 
 def test_an_explorable_still_fits_once_it_is_used(visit):
@@ -147,7 +155,8 @@ def test_the_speaker_sees_the_notes_and_the_handout_has_the_answers_instead(visi
 CHAPTER = f"""# Seite
 
 (bsp-zahl)=
-Es sind {{eval}}`6 * 7`, siehe {{numref}}`abb-a`. Mehr nicht ({{numref}}`abb-a`).
+Es sind {{eval}}`6 * 7`, siehe {{numref}}`abb-a`. Mehr nicht
+({{numref}}`abb-a`).
 
 $$
 a = 1.

@@ -4,6 +4,7 @@ import importlib.metadata
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
 import pandas as pd
@@ -374,10 +375,10 @@ def test_the_books_figures_all_have_files_and_compile(html, tmp_path):
     pages = [read(page) for page in html.glob("book/*.html")]
     shown = [figure["id"] for page in pages for figure in page.select("figure[id^=abb-]")]
     assert sorted(shown) == sorted(parse_file(html / "abbildungen/abbildungen.bib").entries)
-    assert "".join(as_article(html, tmp_path)).count("Quelle:") == len(shown)
-    for ratio in (169, 43):
-        (folder := tmp_path / str(ratio)).mkdir()
-        assert len(as_beamer(html, folder, ratio)) == len(shown)
+    with ThreadPoolExecutor() as pool:
+        decks = pool.map(lambda ratio: as_beamer(html, tmp_path / str(ratio), ratio), (169, 43))
+        assert "".join(as_article(html, tmp_path)).count("Quelle:") == len(shown)
+        assert [len(frames) for frames in decks] == [len(shown), len(shown)]
 
 
 def test_the_books_bibliography_compiles_with_biblatex(html, tmp_path):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from html import escape
+from itertools import takewhile
 from typing import Any
 
 from docutils import nodes
@@ -48,14 +49,20 @@ def keep_parts(content: list[Any], parts: range) -> nodes.enumerated_list:
     return items
 
 
+def leading_text(siblings: list[nodes.Node]) -> list[str]:
+    """A line break in the source splits a run of text into several nodes."""
+    return [node.astext() for node in takewhile(lambda n: isinstance(n, nodes.Text), siblings)]
+
+
 def drop_pointers(content: nodes.Node) -> None:
     """A reference alone in brackets sends a reader to another page, where a room cannot follow."""
     for link in list(content.findall(addnodes.pending_xref)):
         siblings, at = link.parent, link.parent.index(link)
-        match siblings.children[max(at - 1, 0) : at + 2]:
-            case [nodes.Text() as before, _, nodes.Text() as after]:
-                if before.endswith("(") and after.startswith(")"):
-                    siblings[at - 1 : at + 2] = [nodes.Text(before[:-1].rstrip() + after[1:])]
+        before, after = leading_text(siblings[:at][::-1])[::-1], leading_text(siblings[at + 1 :])
+        opening, closing = "".join(before), "".join(after)
+        if opening.endswith("(") and closing.startswith(")"):
+            rest = nodes.Text(opening[:-1].rstrip() + closing[1:])
+            siblings[at - len(before) : at + 1 + len(after)] = [rest]
 
 
 def is_explorable(node: nodes.Element) -> bool:

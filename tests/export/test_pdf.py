@@ -33,7 +33,7 @@ def letters(text):
 @cache
 def text_of(file):
     """Without the pages' feet, so that a page break may fall anywhere."""
-    foot = r"(?:Aufgaben zu )?3\.4 Evaluation & erklärbare KI[^\n]*\d\s*$"
+    foot = r"(?:Aufgaben zu )?3\.4 Evaluation & erklärbare KI[^\n]*\d\s*$".replace(" ", " ?")
     return "\n".join(re.sub(foot, "", page.extract_text()) for page in PdfReader(file).pages)
 
 
@@ -99,7 +99,7 @@ def test_references_read_as_in_the_html(web, chapter):
 
 
 def test_open_code_is_printed_and_folded_code_is_not(chapter):
-    assert letters("study = run_study(data)") in letters(chapter)
+    assert letters("study = run_study(data, model=model)") in letters(chapter)
     assert "Chart(" not in chapter and "Code zeigen" not in chapter
 
 
@@ -140,8 +140,8 @@ def test_a_lectures_sheet_has_its_exercises_and_points_and_the_solutions_apart(
     sheet, key = (
         text_of(latex / f"{kind}-{number}.pdf") for kind in ("aufgabenblatt", "loesungen")
     )
-    titles = {re.search(r"Aufgabe\s[\d.]+", exercise.text)[0] for exercise in assigned}
-    assert set(re.findall(r"^Aufgabe\s[\d.]+(?=\s\()", sheet, re.M)) == titles
+    titles = {re.search(r"Aufgabe\s([\d.]+)", exercise.text)[1] for exercise in assigned}
+    assert set(re.findall(r"^Aufgabe\s?([\d.]+)\s?\(", sheet, re.M)) == titles
     points = sum(
         int(share) for box in assigned for share in re.findall(r"\((\d+)\sP\.\)", box.text)
     )

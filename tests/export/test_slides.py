@@ -97,10 +97,10 @@ def test_the_notes_fill_90_minutes_and_the_plan_follows_them(html, deck):
     slides = read(html / deck).select(".slides > section")
     assert sum(int(slide["data-timing"]) for slide in slides) == 90 * 60
     starts = {s["id"]: re.search(r"Minute (\d+)", s.aside.text)[1] for s in slides}
-    links = read(html / "book/lehre.html").select(f'.plan dt a[href^="{deck[5:]}#/"]')
+    links = read(html / "book/lehre.html").select(f'.plan dt a[href^="{deck[5:]}#"]')
     assert len(links) >= 5 and "bis 90:" in links[-1].parent.text
     for link in links:
-        assert link.parent.text.startswith(f"Minute {starts[link['href'].partition('#/')[2]]} ")
+        assert link.parent.text.startswith(f"Minute {starts[link['href'].partition('#')[2]]} ")
 
 
 @pytest.mark.parametrize("deck", DECKS)
@@ -115,8 +115,10 @@ def test_each_source_line_leads_to_its_place_in_the_chapter(html, deck):
             assert re.search(r"3\.4\.\d+", target.text)[0] == number[1]
 
 
-def test_a_clicker_shows_the_answer_a_step_later_and_leaves_a_slider_alone(visit):
-    page = opened(visit, DECKS[0])
+def test_a_clicker_shows_the_answer_a_step_later_and_leaves_a_slider_alone(visit, html):
+    link = read(html / "book/lehre.html").select(".plan dt a")[1]["href"]
+    page = opened(visit, f"{(html / 'book').as_uri()}/{link}")
+    expect(page.locator(f"#{link.partition('#')[2]}.present h2")).to_be_in_viewport(ratio=1)
     page.evaluate("location.hash = '#/' + document.querySelector('section:has(.resolution)').id")
     answer = page.locator(".present .resolution")
     expect(page.locator(".present .task")).to_be_visible()

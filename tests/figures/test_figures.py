@@ -18,7 +18,7 @@ from pybtex.database import parse_file
 from pypdf import PdfReader
 
 from chapter.version import DISTRIBUTION
-from projects import ROOT, build, built, need_tex, serve, settings, small_project
+from projects import ROOT, build, built, need_tex, replace, serve, settings, small_project
 
 VERSION = importlib.metadata.version(DISTRIBUTION)
 BOOK = f"aus „3.4 Evaluation & erklärbare KI“, Version {VERSION}, 2027."
@@ -236,7 +236,7 @@ def test_a_second_build_gives_the_same_bytes_and_a_rebuild_leaves_nothing_behind
     with settings(tmp_path) as config:
         del config["author"], config["html"]["baseurl"]
         config["sphinx"]["config"]["chapter_licence"] = None
-    (tmp_path / "pyproject.toml").write_text('[project]\nversion = "9.8.7"\n')  # not installed
+    replace(tmp_path / "pyproject.toml", f'version = "{VERSION}"', 'version = "9.8.7"')
     built(tmp_path)
     for file in (file for file in html.parent.rglob("*") if file.is_file()):
         assert "abb-zeichen" not in file.name

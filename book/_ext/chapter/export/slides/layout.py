@@ -103,7 +103,7 @@ class Layout(SphinxPostTransform):
             first, last = inside[0], inside[-1]
             start = first.start if blocks.children else 0  # with the title slide
             link = nodes.reference(
-                "", block[0].astext(), refuri=f"{address}#/{anchor(first)}", internal=True
+                "", block[0].astext(), refuri=f"{address}#{anchor(first)}", internal=True
             )
             blocks += nodes.definition_list_item(
                 "",

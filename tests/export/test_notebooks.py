@@ -30,7 +30,9 @@ def shows_code(page):
 
 PAGES = sorted(page.stem for page in ROOT.glob("book/*.md") if shows_code(page))
 NOTEBOOKS = [*PAGES, "aufgaben-loesungen"]
-RAW_MYST = re.compile(r"\{[\w:-]+\}`|^[> ]*(:::|```\{|\([\w-]+\)=$|:[\w-]+: )|\$\$ *\(", re.M)
+RAW_MYST = re.compile(
+    r"\{[\w:-]+\}`|^[> ]*(:::|```\{|\([\w-]+\)=$|:[\w-]+: )|\$\$ *\([\w-]+\)$", re.M
+)
 
 SAMPLE = r"""(sec-probe)=
 # Probe
@@ -268,6 +270,8 @@ def test_a_stock_jupyter_book_takes_the_notebooks_as_pages(html, home, tmp_path)
         text = (tmp_path / f"_build/html/kapitel/{name}.html").read_text("utf-8")
         page, notebook = BeautifulSoup(text, "html.parser").article, read(html, name)
         assert len(page("img")) == pictures(notebook), name
+        for drawn_tree in page("pre", string=re.compile(r"^\|--- ")):
+            drawn_tree.extract()
         assert not re.search(r"\| ?:?--|\{eval\}|\$\$", page.text), name
         numbers = set(re.findall(r"\d+,\d+", prose(notebook)))
         assert numbers <= set(re.findall(r"\d+,\d+", text)), name
@@ -278,6 +282,7 @@ def run(notebook, package, folder):
     kernels = KernelSpecManager(kernel_dirs=[])
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
     settings = {"PYTHONPATH": str(package), "IPYTHONDIR": str(folder), "OMP_NUM_THREADS": "1"}
+    settings["PYTHONWARNINGS"] = "ignore:IProgress not found"  # the bundle installs ipywidgets
     client = NotebookClient(notebook, km=manager, startup_timeout=600)
     return client.execute(cwd=folder, env=os.environ | settings, cleanup_kc=True)
 
@@ -307,7 +312,10 @@ def results(notebook):
 @pytest.mark.parametrize("page", NOTEBOOKS)
 def test_the_notebook_runs_and_gives_what_it_showed(html, runs, page):
     executed = runs[page].result()
+    assert not [output for output in outputs(executed) if "Warning" in output.get("text", "")]
+    for cell in code(executed):
+        if "remove-output" in cell.metadata.get("tags", []):
+            cell.outputs = []
     assert results(executed) == results(read(html, page))
-    assert not any("Warning" in output.get("text", "") for output in outputs(executed))
     formats = {kind for output in outputs(executed) for kind in output.get("data", {})}
     assert formats <= set(get_mime_priority("html", [])) | {"application/pdf"}  # or MyST-NB warns

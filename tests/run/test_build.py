@@ -46,8 +46,8 @@ FLAWS = {
     "link": ("[hier](fehlt.md)", ".*fehlt"),
     "quelle": ("{cite:p}`niemand2000`", ".*niemand2000"),
     "bild": (figure("None", name="abb-b"), ".*ohne Bild"),
-    "unterschrift": (figure(name="abb-c", caption=""), ".*ohne Bildunterschrift"),
-    "alternativtext": (figure(name="abb-d", alt=""), ".*ohne Alternativtext"),
+    "unterschrift": (figure(name="abb-c", caption=""), ".*Bildunterschrift fehlt"),
+    "alternativtext": (figure(name="abb-d", alt=""), ".*Alternativtext fehlt"),
 }
 
 

@@ -21,9 +21,9 @@ MATHJAX_FOLDERS = ["output/chtml/fonts/woff-v2", "input/tex/extensions"]
 
 # Extensions add these to pages that have no use for them.
 STYLED_BY_THEME = ("pygments.css", "mystnb.", "exercise.css", "togglebutton.")
-NEEDED_BY_CLASS = {
+NEEDED_BY_CLASS = {  # by its beginning
     "highlight": ("clipboard.min.js", "copybutton."),
-    "math": (MATHJAX_SCRIPT,),
+    "math ": (MATHJAX_SCRIPT,),
     "sd-": ("sphinx-design.", "design.css"),
     "sd-tab": ("design-tabs.js",),
 }

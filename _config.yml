@@ -46,6 +46,7 @@ sphinx:
     chapter_number: [3, 4]
     # Imported once for all pages, where the system can fork.
     chapter_preload:
+      - chapter.run.inside.forests  # quicker forests, with the same results
       - matplotlib.backends.backend_agg
       - matplotlib.backends.backend_pdf
       - matplotlib.backends.backend_svg

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
+# `run` comes first, so that its kernels load their libraries while Sphinx loads the rest.
 FEATURES = [
-    *("settings", "run", "checks", "numbering", "references", "version"),
+    *("run", "settings", "checks", "numbering", "references", "version"),
     *("html", "figures", "export"),
 ]
 

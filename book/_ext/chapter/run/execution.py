@@ -33,7 +33,8 @@ WORKERS = min((os.cpu_count() or 1) + 1, 4)
 class Pages:
     """Starts all pages before Sphinx reads the first, and waits for each when its turn comes."""
 
-    def __init__(self) -> None:
+    def __init__(self, kernels: Kernels) -> None:
+        self.kernels = kernels
         self.pages: dict[str, Page] = {}
         self.running: dict[str, Future[Result]] = {}
         self.keys: dict[str, str] = {}
@@ -43,10 +44,6 @@ class Pages:
     def open(self, app: Sphinx, config: Config) -> None:
         self.reuse = config.nb_execution_mode != "force"
         config.nb_execution_mode = "off"  # MyST-NB only renders
-        preload = config.chapter_preload if config.chapter_fork else None
-        draft = "1" if config.chapter_draft else ""
-        # The package beside the book comes before an installed one.
-        self.kernels = Kernels(Path(app.srcdir, "src"), preload, CHAPTER_DRAFT=draft)
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
         atexit.register(self.close)
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -86,7 +83,7 @@ class Pages:
         # What always runs starts first and is read last, so Sphinx has work in the meantime.
         # Then come the long pages, which would keep one core busy at the end.
         always = {n for n in programs if self.pages[n].always_runs and not app.config.chapter_draft}
-        queue = sorted(programs, key=lambda n: (n not in always, -len(str(programs[n])), n))
+        queue = sorted(programs, key=lambda n: (n not in always, -len(programs[n].steps), n))
         for name in queue:
             job = self.result(name, programs[name], self.reuse and name not in always)
             self.running[name] = asyncio.run_coroutine_threadsafe(job, self.loop)
@@ -128,7 +125,10 @@ def setup(app: Sphinx) -> None:
     app.add_event("page-failed")  # in the preview only
     gc.freeze()  # Python would spend a fifth of a build searching its libraries for garbage
     gc.set_threshold(100_000)
-    pages = Pages()
+    preload = app.config.chapter_preload if app.config.chapter_fork else None
+    draft = "1" if app.config.chapter_draft else ""
+    # The package beside the book comes before an installed one.
+    pages = Pages(Kernels(Path(app.srcdir, "src"), preload, CHAPTER_DRAFT=draft))
     app.connect("config-inited", pages.open)
     app.connect("env-get-outdated", pages.outdated)
     app.connect("env-before-read-docs", pages.start)

@@ -17,6 +17,7 @@ from sklearn.ensemble import _forest
 from sklearn.ensemble._forest import Parallel, check_random_state
 from sklearn.tree import _classes as _tree
 from sklearn.tree._classes import check_classification_targets
+from sklearn.utils import validation
 
 
 class InOrder(Parallel):
@@ -59,3 +60,5 @@ _forest.check_random_state = _tree.check_random_state = seeded
 _tree.check_classification_targets = check_labels_once
 if names := getattr(BaseEstimator, "_get_param_names", None):  # reads the signature at each call
     BaseEstimator._get_param_names = classmethod(cache(names.__func__))
+if is_table := getattr(validation, "_nw_into_df_or_series", None):  # inspects each array at length
+    validation._nw_into_df_or_series = lambda x: type(x) is not np.ndarray and is_table(x)

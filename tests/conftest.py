@@ -1,7 +1,9 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from evalxai.study import run_study
 from evalxai.tumours import load_tumours
@@ -20,12 +22,17 @@ def study():
 
 
 @pytest.fixture(scope="session")
-def book(request, tmp_path_factory):
+def book(request, tmp_path_factory, worker_id):
     """A copy of the project, built once for all tests. Its path has spaces and umlauts."""
     if given := request.config.getoption("--book"):
         return given.resolve()
-    folder = copy_book(tmp_path_factory.mktemp("book") / "Mein Büchlein")
-    return built(folder)
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared if worker_id == "master" else shared.parent) / "Mein Büchlein"
+    with FileLock(folder.with_suffix(".lock")):  # the first worker builds it
+        if not (folder / "_build/html").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            built(copy_book(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

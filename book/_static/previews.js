@@ -39,7 +39,7 @@ const Previews = (() => {
       for (const element of content.querySelectorAll(`[${name}]`)) element.setAttribute(name, new URL(element.getAttribute(name), link.href));
     }
     for (const inner of content.querySelectorAll("a")) inner.tabIndex = -1; // Enter on the link leads to them
-    if (content.querySelector(".math") && !window.MathJax) {
+    if (content.querySelector(".math") && !document.querySelector(`script[src*="${mathjax.path}"]`)) {
       window.MathJax = { ...mathjax.settings, startup: { typeset: false } };
       load(`_static/${mathjax.path}`);
     }

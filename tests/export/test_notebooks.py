@@ -270,8 +270,8 @@ def test_a_stock_jupyter_book_takes_the_notebooks_as_pages(html, home, tmp_path)
         text = (tmp_path / f"_build/html/kapitel/{name}.html").read_text("utf-8")
         page, notebook = BeautifulSoup(text, "html.parser").article, read(html, name)
         assert len(page("img")) == pictures(notebook), name
-        for drawn_tree in page("pre", string=re.compile(r"^\|--- ")):
-            drawn_tree.extract()
+        for printed in page.select(".output.stream"):  # such as a tree, drawn with "|---"
+            printed.extract()
         assert not re.search(r"\| ?:?--|\{eval\}|\$\$", page.text), name
         numbers = set(re.findall(r"\d+,\d+", prose(notebook)))
         assert numbers <= set(re.findall(r"\d+,\d+", text)), name

@@ -9,6 +9,10 @@ from projects import serve
 PHONE = 500  # the narrowest window that Firefox allows
 IN_VIEW = """(({top}) => 0 <= top && top < 200)(
     document.querySelector(":target")?.getBoundingClientRect() ?? {})"""
+# Neither driver has a touch screen.
+TAP = """const touch = new PointerEvent("pointerdown", { pointerType: "touch", bubbles: true });
+    arguments[0].dispatchEvent(touch);
+    arguments[0].click();"""
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +49,7 @@ def test_menu_search_passage_and_preview(engine, html):
     engine.find("ul.search a[href*='konfusionsmatrix']").click()
     engine.wait_for("document.querySelector('mjx-math') && document.readyState === 'complete'")
     engine.wait_for(IN_VIEW)
-    engine.find("article a[href*='#term-']").send_keys(Keys.TAB)  # on to the next term
+    engine.run(TAP, engine.find("article a[href*='#term-']"))
     assert engine.text(".preview dd")
     engine.back()
     assert engine.text("ul.search a") == "Präzision"

@@ -121,7 +121,7 @@ def test_the_glossary_has_a_row_of_initials(pages):
 def test_hover_and_focus_show_a_preview_and_a_click_follows_the_link(visit, pages):
     page = visit(pages / "index.html").page
     preview, links = page.get_by_role("tooltip"), page.locator("article p a")
-    assert page.evaluate("window.MathJax") is None
+    assert page.evaluate("window.MathJax?.version") is None
     links.nth(1).hover()
     expect(preview.locator("mjx-math")).to_be_visible()
     page.keyboard.press("Escape")

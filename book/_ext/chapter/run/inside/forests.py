@@ -59,6 +59,7 @@ _forest.Parallel = InOrder
 _forest.check_random_state = _tree.check_random_state = seeded
 _tree.check_classification_targets = check_labels_once
 if names := getattr(BaseEstimator, "_get_param_names", None):  # reads the signature at each call
-    BaseEstimator._get_param_names = classmethod(cache(names.__func__))
+    remembered: Any = cache(names.__func__)
+    BaseEstimator._get_param_names = classmethod(remembered)
 if is_table := getattr(validation, "_nw_into_df_or_series", None):  # inspects each array at length
     validation._nw_into_df_or_series = lambda x: type(x) is not np.ndarray and is_table(x)

@@ -206,6 +206,7 @@ def test_a_deck_takes_results_and_parts_by_label_and_no_hidden_solution(tmp_path
     assert number.a["href"] == "seite.html#abb-a"
     assert (question.text.strip(), question.ol["start"]) == ("Zwei?", "2")
     assert answer.select_one("li.fragment").text.strip() == "Geheim zwei."
+    assert list(file.parents[1].glob("_*/book/folien.js")) == []  # no passages, no previews
 
     with settings(tmp_path) as config:
         config["sphinx"]["config"]["hide_solutions"] = True

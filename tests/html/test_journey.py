@@ -120,3 +120,20 @@ def test_back_closes_an_enlarged_figure(engine, site):
     engine.run("history.back()")
     engine.wait_for("!document.querySelector('dialog[open]')")
     assert engine.run("return location.href") == address
+
+
+def test_slides_turn_by_key_and_an_explorable_runs_on_one(engine, html):
+    engine.resize(1280)
+    read(engine, (html / "book/vorlesung-1.html").as_uri() + "#/ausprobieren-schwellwert")
+    engine.find(".deck-ready")
+    before = engine.text(".present .stage")
+    slider = engine.find(".present [type=range]")
+    slider.send_keys(Keys.ARROW_RIGHT)
+    assert engine.text(".present .stage") != before
+    slider.send_keys(Keys.PAGE_DOWN)
+    engine.wait_for("!document.querySelector('.present .stage')")
+    assert engine.run("return document.querySelectorAll('mjx-merror').length") == 0
+    cut_off = """return [...document.querySelectorAll(".slide > .text:not(:has(.explorable))")]
+        .filter(text => text.scrollHeight > text.clientHeight).map(text => text.parentNode.id)"""
+    assert engine.run(cut_off) == []
+    engine.resize(PHONE)

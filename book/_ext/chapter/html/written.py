@@ -11,7 +11,6 @@ from docutils.utils.math import tex2unichar
 from lxml.html import HtmlElement
 from sphinx.application import Sphinx
 
-DECK = "vorlesung-"  # begins the name of a page of slides
 SYMBOLS = tex2unichar.mathalpha | tex2unichar.mathbin | tex2unichar.mathrel | tex2unichar.mathord
 LONGEST_FORMULA = 40
 
@@ -19,7 +18,7 @@ LONGEST_FORMULA = 40
 def is_prose(app: Sphinx, docname: str) -> bool:
     """Whether this is a page of the book, being written for a browser."""
     is_page = app.builder.format == "html" and docname in app.env.found_docs
-    return is_page and not Path(docname).name.startswith(DECK)
+    return is_page and "deck" not in app.env.metadata[docname]
 
 
 @lru_cache(maxsize=1)

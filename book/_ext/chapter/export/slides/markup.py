@@ -45,7 +45,7 @@ class Deck(SphinxDirective):
     final_argument_whitespace = True
 
     def run(self) -> list[nodes.Node]:
-        self.env.metadata[self.env.docname].update(deck=self.arguments[0], nosearch=True)
+        self.env.metadata[self.env.docname]["deck"] = self.arguments[0]
         return []
 
 

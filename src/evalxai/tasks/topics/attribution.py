@@ -15,9 +15,8 @@ def members(coalition: frozenset[str]) -> str:
 
 def terms(*values: float) -> str:
     """A sum as one writes it: 0,20 - 0,05."""
-    return " ".join(
-        [num(values[0], 2), *(f"{'-' if v < 0 else '+'} {num(abs(v), 2)}" for v in values[1:])]
-    )
+    rest = (f"{'-' if round(v, 2) < 0 else '+'} {num(abs(v), 2)}" for v in values[1:])
+    return " ".join([num(values[0], 2), *rest])
 
 
 @task_type(
@@ -110,9 +109,10 @@ def waterfall(rng: Random) -> Task:
         [rng.choice([-1, 1]) * n / 100 for n in rng.sample(range(2, 26), 4)] for _ in "AB"
     )
     hidden, asked = rng.sample(range(4), 2)
-    score, other = base + sum(first), base + sum(second)
+    # Rounded, or a draw on a limit would pass under one version of Python and not the next.
+    score, other = (round(base + sum(parts), 2) for parts in (first, second))
     need(0.02 < score < 0.98 and 0.02 < other < 0.98 and first[asked] * second[asked] < 0)
-    need(abs(sum(first)) > 0.04 and abs(score - other) > 0.04)
+    need(min(abs(score - base), abs(other - base), abs(score - other)) > 0.04)
     known = [value for j, value in enumerate(first) if j != hidden]
     largest = sorted(first, key=abs, reverse=True)[:2]
     need(0 < base + largest[0] < 1 and 0 < base + sum(largest) < 1)
